@@ -1,0 +1,1 @@
+//! What compiled DarkBASIC code and its runtime agree on: signatures and memory layout.

@@ -1,0 +1,1 @@
+//! Compiles DarkBASIC Professional source to WebAssembly.

@@ -1,0 +1,1 @@
+//! Reads 3D model files into one model type.

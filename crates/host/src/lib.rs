@@ -1,0 +1,1 @@
+//! Window, input, sound device, clock and confined files for Sombre.

@@ -1,0 +1,1 @@
+//! The attribute that turns Rust methods into DarkBASIC commands.
