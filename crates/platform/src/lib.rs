@@ -1,1 +1,11 @@
 //! What a Sombre program needs from the machine that it runs on, as traits.
+
+mod host;
+mod input;
+mod key;
+mod sound;
+
+pub use host::{DateTime, Display, Ended, FontFile, Frame, Host, Pace, WindowSetting};
+pub use input::{Event, Gamepad, Input};
+pub use key::Key;
+pub use sound::{SAMPLE_RATE, SharedSound, SoundSource};

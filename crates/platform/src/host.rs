@@ -1,0 +1,202 @@
+//! The screen, clock and devices of whatever runs a program: a window, a browser, or nothing at all.
+
+use std::time::Duration;
+
+use crate::{Event, Gamepad, SharedSound};
+
+/// The run is over: the window was closed, or a headless run reached its last frame or input event.
+///
+/// This is no failure. Pass it up and end normally.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the run is over")]
+pub struct Ended;
+
+/// A finished picture.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    /// `width * height` colours as 0xAARRGGBB, in rows from the top. Alpha is ignored.
+    pub pixels: &'a [u32],
+    pub width: u32,
+    pub height: u32,
+    /// Width over height as it should be seen: 4/3 for mode 13h, whose pixels are not square.
+    pub aspect: f32,
+}
+
+impl<'a> Frame<'a> {
+    /// A frame of square pixels.
+    pub fn new(pixels: &'a [u32], width: u32, height: u32) -> Self {
+        Self { pixels, width, height, aspect: width as f32 / height as f32 }
+    }
+}
+
+/// How long a frame lasts. On a virtual clock all but `Rate` last 1/60 s.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    /// This many frames a second.
+    Rate(u32),
+    /// One refresh of the display. With no display, as short as it can be.
+    Display,
+    /// One turn of a loop that refreshes by itself: 250 a second. With no display, as short as it can be.
+    LoopTurn,
+    /// As short as it can be.
+    Unlimited,
+}
+
+/// A request about the window. A host with no window ignores it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WindowSetting {
+    Title(String),
+    /// Colours as 0xAARRGGBB, in rows from the top.
+    Icon {
+        width: u32,
+        height: u32,
+        pixels: Vec<u32>,
+    },
+    FullScreen(bool),
+    /// The inner size in logical pixels. Until it is set, the window takes its size from the frames.
+    Size(u32, u32),
+    Position(i32, i32),
+    Visible(bool),
+    /// Whether it has a title bar and border.
+    Decorated(bool),
+    Minimize,
+    Maximize,
+    Restore,
+    Focus,
+    PointerVisible(bool),
+    /// Shows the pointer as an hourglass, or as an arrow again.
+    PointerBusy(bool),
+    /// Keeps the pointer inside the window, for mouse-look.
+    PointerCaptured(bool),
+    /// Moves the pointer to this pixel of the frame.
+    PointerPosition(i32, i32),
+}
+
+/// What is known of the window and its display, in logical pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Display {
+    pub desktop_size: (u32, u32),
+    pub window_size: (u32, u32),
+    pub refresh_rate: f32,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self { desktop_size: (1920, 1080), window_size: (640, 480), refresh_rate: 60.0 }
+    }
+}
+
+/// One face of an installed font.
+#[derive(Clone, Debug)]
+pub struct FontFile {
+    pub bytes: Vec<u8>,
+    /// Which face of a collection.
+    pub index: u32,
+}
+
+/// A local date and time of day.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DateTime {
+    pub year: i32,
+    /// From 1.
+    pub month: u8,
+    /// From 1.
+    pub day: u8,
+    pub hour: u8,
+    pub minute: u8,
+    pub second: u8,
+}
+
+/// Everything outside a program but its files.
+///
+/// All calls come from one thread. Those that return [`Ended`] may block or suspend; the others never do.
+/// The methods with a body suit a host that lacks the device.
+///
+/// ```
+/// # use sombre_platform::{Ended, Frame, Host, Input, Key, Pace};
+/// fn play(host: &mut dyn Host) -> Result<(), Ended> {
+///     let (mut input, pixels) = (Input::default(), vec![0xff20_4080; 320 * 200]);
+///     while !input.is_down(Key::ESCAPE) {
+///         host.present(Frame::new(&pixels, 320, 200));
+///         host.end_frame(Pace::Rate(70))?;
+///         input.next_frame(host);
+///     }
+///     Ok(())
+/// }
+/// ```
+pub trait Host {
+    /// Shows a picture until the next one. It takes no time and does not count as a frame.
+    fn present(&mut self, frame: Frame<'_>);
+
+    /// Counts a frame and waits out the rest of its time.
+    fn end_frame(&mut self, pace: Pace) -> Result<(), Ended>;
+
+    /// Time since the run began.
+    fn now(&mut self) -> Duration;
+
+    /// Whether time moves only by frames and waits, so that the run repeats exactly.
+    fn clock_is_virtual(&self) -> bool;
+
+    /// Lets time pass.
+    fn wait(&mut self, time: Duration) -> Result<(), Ended>;
+
+    /// To be called now and then during long work. A virtual clock moves on by `worked`, the time that the work
+    /// since the last call stands for; a real one does not wait.
+    fn keep_alive(&mut self, worked: Duration) -> Result<(), Ended>;
+
+    /// The oldest input event that has not been taken yet.
+    fn next_event(&mut self) -> Option<Event>;
+
+    /// Waits until [`next_event`](Self::next_event) has something, or for at most `limit`.
+    /// With no limit and no input to come, the run is over.
+    fn wait_for_event(&mut self, limit: Option<Duration>) -> Result<(), Ended>;
+
+    /// Text that the program printed on its screen, for a host that has no screen to read it from.
+    fn print(&mut self, _text: &str) {}
+
+    /// One line for the user about the run itself, such as a tune that was skipped.
+    fn notice(&mut self, line: &str);
+
+    /// A number that differs from run to run, unless the user fixed it.
+    fn seed(&mut self) -> u64;
+
+    fn date_time(&mut self) -> DateTime;
+
+    /// Whether a person sees the frames and can answer them.
+    fn has_window(&self) -> bool {
+        false
+    }
+
+    fn set_window(&mut self, _setting: WindowSetting) {}
+
+    fn display(&mut self) -> Display {
+        Display::default()
+    }
+
+    /// From now on takes sound from `source` as time passes, whether or not anything can play it.
+    fn play_sound(&mut self, source: SharedSound);
+
+    /// The gamepads that are plugged in, as they are held now.
+    fn gamepads(&mut self) -> Vec<Gamepad> {
+        Vec::new()
+    }
+
+    fn clipboard(&mut self) -> String;
+
+    fn set_clipboard(&mut self, text: &str);
+
+    /// The names of the installed font families.
+    fn font_families(&mut self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The nearest face of an installed family, whose name may be in any letter case.
+    fn font(&mut self, _family: &str, _bold: bool, _italic: bool) -> Option<FontFile> {
+        None
+    }
+
+    /// An installed SoundFont (`.sf2`) to play MIDI music with.
+    fn sound_font(&mut self) -> Option<Vec<u8>> {
+        None
+    }
+}
