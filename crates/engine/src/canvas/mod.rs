@@ -1,0 +1,183 @@
+//! A picture to draw on: the screen, or a bitmap off it.
+
+mod outline;
+mod shapes;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use sombre_raster::{Blend, DrawList, Rect, Renderer, Target, WHITE};
+
+use crate::{Image, OPAQUE, Picture};
+
+/// One renderer and its threads serve every canvas.
+pub type SharedRenderer = Rc<RefCell<Renderer>>;
+
+/// A list this long is drawn at once, so that a program which never shows its frame cannot fill the memory.
+const LONGEST_LIST: usize = 1 << 18;
+
+/// Single pixels join the list until there are this many; then it is cheaper to draw the list and set them in place.
+const MOST_QUEUED_PIXELS: usize = 2048;
+
+/// Pixels, and the work that has been asked for and not yet done. That is drawn, in order, when the pixels are read.
+pub struct Canvas {
+    target: Target,
+    list: DrawList,
+    renderer: SharedRenderer,
+    queued_pixels: usize,
+    changed: bool,
+}
+
+impl Canvas {
+    /// A black canvas.
+    pub fn new(width: u32, height: u32, renderer: SharedRenderer) -> Canvas {
+        Canvas {
+            target: Target::new(width, height),
+            list: DrawList::new(),
+            renderer,
+            queued_pixels: 0,
+            changed: false,
+        }
+    }
+
+    pub fn width(&self) -> u32 {
+        self.target.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.target.height()
+    }
+
+    pub fn rect(&self) -> Rect {
+        self.target.rect()
+    }
+
+    pub fn renderer(&self) -> &SharedRenderer {
+        &self.renderer
+    }
+
+    /// Whether anything was drawn since [`mark_unchanged`](Canvas::mark_unchanged).
+    pub fn is_changed(&self) -> bool {
+        self.changed
+    }
+
+    pub fn mark_unchanged(&mut self) {
+        self.changed = false;
+    }
+
+    /// The pending work, to add to. Its view, lights and clip rectangle do not last from one call to the next.
+    pub fn list(&mut self) -> &mut DrawList {
+        if self.list.len() > LONGEST_LIST {
+            self.finish();
+        }
+        self.changed = true;
+        &mut self.list
+    }
+
+    fn finish(&mut self) {
+        if !self.list.is_empty() {
+            self.renderer.borrow_mut().render(&self.list, &mut self.target);
+            self.list.reset();
+            self.queued_pixels = 0;
+        }
+    }
+
+    /// The finished pixels, in rows from the top. Their alpha means nothing.
+    pub fn pixels(&mut self) -> &[u32] {
+        self.finish();
+        self.target.pixels()
+    }
+
+    pub fn pixels_mut(&mut self) -> &mut [u32] {
+        self.finish();
+        self.changed = true;
+        self.target.pixels_mut()
+    }
+
+    /// The colour of one pixel, if it is on the canvas.
+    pub fn pixel(&mut self, x: i32, y: i32) -> Option<u32> {
+        let width = self.width() as usize;
+        self.rect().contains(x, y).then(|| self.pixels()[y as usize * width + x as usize])
+    }
+
+    /// Fills the canvas with one colour. Pending work would be painted over, so it is dropped.
+    pub fn clear(&mut self, color: u32) {
+        self.list.reset();
+        self.queued_pixels = 0;
+        let all = self.rect();
+        self.list().clear(all, Some(color), false);
+    }
+
+    /// An opaque copy of the part of `area` that is on the canvas.
+    pub fn grab(&mut self, area: Rect) -> Picture {
+        let (area, stride) = (area.intersect(self.rect()), self.width() as usize);
+        let (width, height) = if area.is_empty() { (0, 0) } else { (area.width(), area.height()) };
+        let mut pixels = Vec::with_capacity(width as usize * height as usize);
+        for row in self.pixels().chunks_exact(stride).skip(area.top as usize).take(height as usize) {
+            pixels.extend(row[area.left as usize..area.right as usize].iter().map(|pixel| pixel | OPAQUE));
+        }
+        Picture { width, height, pixels }
+    }
+
+    /// Overwrites pixels with a picture whose top left corner is at (x, y).
+    pub fn put(&mut self, picture: &Picture, x: i32, y: i32) {
+        self.put_rows(
+            &picture.pixels,
+            picture.width as usize,
+            Rect::sized(x, y, picture.width, picture.height),
+        );
+    }
+
+    /// Copies the part of `area` that is on `source` to this canvas, as if its top left corner went to (x, y).
+    pub fn copy_from(&mut self, source: &mut Canvas, area: Rect, x: i32, y: i32) {
+        let (shown, stride) = (area.intersect(source.rect()), source.width() as usize);
+        if !shown.is_empty() {
+            let x = x.saturating_add(shown.left.saturating_sub(area.left));
+            let y = y.saturating_add(shown.top.saturating_sub(area.top));
+            let rows = &source.pixels()[shown.top as usize * stride + shown.left as usize..];
+            self.put_rows(rows, stride, Rect::sized(x, y, shown.width(), shown.height()));
+        }
+    }
+
+    fn put_rows(&mut self, rows: &[u32], stride: usize, place: Rect) {
+        let (area, width) = (place.intersect(self.rect()), self.width() as usize);
+        if area.is_empty() {
+            return;
+        }
+        let rows =
+            &rows[area.top.abs_diff(place.top) as usize * stride + area.left.abs_diff(place.left) as usize..];
+        let targets =
+            self.pixels_mut().chunks_exact_mut(width).skip(area.top as usize).take(area.height() as usize);
+        for (target, row) in targets.zip(rows.chunks(stride)) {
+            target[area.left as usize..area.right as usize].copy_from_slice(&row[..area.width() as usize]);
+        }
+    }
+
+    /// Moves everything up by `rows`. The rows at the bottom keep what they had.
+    pub fn scroll_up(&mut self, rows: u32) {
+        let first = rows.min(self.height()) as usize * self.width() as usize;
+        self.pixels_mut().copy_within(first.., 0);
+    }
+
+    /// Draws an image pixel for pixel, blended by its alpha if `transparent`.
+    pub fn paste(&mut self, image: &Image, x: i32, y: i32, transparent: bool) {
+        let (texture, blend) = (image.texture(), if transparent { Blend::ALPHA } else { Blend::OPAQUE });
+        self.list().blit(&texture, texture.rect(), x, y, WHITE, blend);
+    }
+
+    /// Sets about `count` single pixels, leaving out those off the canvas.
+    #[inline]
+    fn plot(&mut self, count: usize, points: impl Iterator<Item = (i32, i32)>, color: u32) {
+        if !self.list.is_empty() && self.queued_pixels + count <= MOST_QUEUED_PIXELS {
+            self.queued_pixels += count;
+            let list = self.list();
+            points.for_each(|(x, y)| list.pixel(x, y, color));
+        } else {
+            let (width, height) = (self.width(), self.height());
+            let pixels = self.pixels_mut();
+            points.filter(|&(x, y)| (x as u32) < width && (y as u32) < height).for_each(|(x, y)| {
+                pixels[y as usize * width as usize + x as usize] = color;
+            });
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! Pictures that sprites and 3D objects show.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use sombre_raster::Texture;
+
+use crate::{OPAQUE, Picture, PictureError};
+
+/// A shared picture. Clones are the same image, so whatever holds one sees it [`replace`](Image::replace)d.
+#[derive(Clone, Debug)]
+pub struct Image(Rc<RefCell<Content>>);
+
+#[derive(Debug)]
+struct Content {
+    texture: Arc<Texture>,
+    /// Mip levels are made when a 3D object first needs them, since most images never get that far.
+    mips_wanted: bool,
+}
+
+impl Image {
+    /// `mipmapped` says whether 3D objects get smaller copies of it to show in the distance.
+    pub fn new(picture: &Picture, mipmapped: bool) -> Image {
+        Image::from_texture(Texture::new(picture.width, picture.height, &picture.pixels), mipmapped)
+    }
+
+    pub fn from_texture(texture: Texture, mipmapped: bool) -> Image {
+        Image(Rc::new(RefCell::new(Content { texture: Arc::new(texture), mips_wanted: mipmapped })))
+    }
+
+    /// A model's texture from its file: mipmapped, with black as the colour key.
+    pub fn decode(bytes: &[u8]) -> Result<Image, PictureError> {
+        Ok(Image::new(&Picture::decode(bytes, Some(OPAQUE))?, true))
+    }
+
+    /// Gives this image, and so every clone of it, the content of another.
+    pub fn replace(&self, other: &Image) {
+        let Content { texture, mips_wanted } = &*other.0.borrow();
+        if !self.is_same(other) {
+            self.0.replace(Content { texture: texture.clone(), mips_wanted: *mips_wanted });
+        }
+    }
+
+    pub fn is_same(&self, other: &Image) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+
+    pub fn width(&self) -> u32 {
+        self.0.borrow().texture.width()
+    }
+
+    pub fn height(&self) -> u32 {
+        self.0.borrow().texture.height()
+    }
+
+    /// The present content, for 2D drawing.
+    pub fn texture(&self) -> Arc<Texture> {
+        self.0.borrow().texture.clone()
+    }
+
+    /// The present content for 3D drawing, with mip levels if it was made to have them.
+    pub fn texture_3d(&self) -> Arc<Texture> {
+        let content = &mut *self.0.borrow_mut();
+        if std::mem::take(&mut content.mips_wanted) {
+            content.texture = Arc::new(Texture::clone(&content.texture).with_mips());
+        }
+        content.texture.clone()
+    }
+
+    /// A copy of the pixels.
+    pub fn picture(&self) -> Picture {
+        let texture = self.texture();
+        Picture {
+            width: texture.width(),
+            height: texture.height(),
+            pixels: texture.rows().collect::<Vec<_>>().concat(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clones_see_a_replacement() {
+        let image = Image::new(&Picture { width: 1, height: 1, pixels: vec![1] }, true);
+        let (holder, second) = (image.clone(), Picture { width: 2, height: 1, pixels: vec![2, 3] });
+        image.replace(&Image::new(&second, false));
+        image.replace(&holder);
+        assert_eq!(holder.picture(), second);
+    }
+}

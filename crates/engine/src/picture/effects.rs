@@ -1,0 +1,73 @@
+//! Changes to a whole picture.
+
+use super::{OPAQUE, Picture};
+
+impl Picture {
+    /// Swaps left and right.
+    pub fn mirror(&mut self) {
+        self.pixels.chunks_exact_mut(self.width as usize).for_each(<[u32]>::reverse);
+    }
+
+    /// Swaps top and bottom.
+    pub fn flip(&mut self) {
+        self.pixels.reverse();
+        self.mirror();
+    }
+
+    /// Multiplies red, green and blue, in that order, up to 255.
+    pub fn scale_colors(&mut self, factors: [f32; 3]) {
+        let [red, green, blue] =
+            factors.map(|by| std::array::from_fn::<u8, 256, _>(|level| (level as f32 * by) as u8));
+        for pixel in &mut self.pixels {
+            let [a, r, g, b] = pixel.to_be_bytes();
+            *pixel =
+                u32::from_be_bytes([a, red[usize::from(r)], green[usize::from(g)], blue[usize::from(b)]]);
+        }
+    }
+
+    /// Replaces each pixel by the mean of the `size` by `size` square around it, up to 16.
+    pub fn blur(&mut self, size: usize) {
+        let (width, height, size) = (self.width as usize, self.height as usize, size.clamp(1, 16));
+        let around = |at: usize, limit: usize| at.saturating_sub(size / 2)..(at + size - size / 2).min(limit);
+        // Channels lie 16 bits apart, so that one addition sums all three.
+        let spread = |pixel: u32| u64::from(pixel & 0xff_00ff) | u64::from(pixel & 0xff00) << 24;
+        let mut blurred = Vec::with_capacity(self.pixels.len());
+        let mut columns = vec![0u64; width];
+        for y in 0..height {
+            let rows = around(y, height);
+            columns.fill(0);
+            for row in self.pixels[rows.start * width..rows.end * width].chunks_exact(width) {
+                columns.iter_mut().zip(row).for_each(|(sum, &pixel)| *sum += spread(pixel));
+            }
+            blurred.extend((0..width).map(|x| {
+                let square = &columns[around(x, width)];
+                let (sum, count) = (square.iter().sum::<u64>(), (square.len() * rows.len()) as u32);
+                let mean = |shift: u32| u32::from((sum >> shift) as u16) / count;
+                OPAQUE | mean(16) << 16 | mean(32) << 8 | mean(0)
+            }));
+        }
+        self.pixels = blurred;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn blur_spreads_a_dot_evenly_and_keeps_channels_apart() {
+        let mut picture = Picture { width: 5, height: 5, pixels: vec![OPAQUE; 25] };
+        picture.pixels[12] = 0xff_5a_1b_09;
+        picture.blur(3);
+        assert_eq!(picture.pixels[5..10], [OPAQUE, 0xff0a_0301, 0xff0a_0301, 0xff0a_0301, OPAQUE]);
+    }
+
+    #[test]
+    fn flip_and_mirror_move_different_ways() {
+        let mut picture = Picture { width: 2, height: 2, pixels: vec![1, 2, 3, 4] };
+        picture.flip();
+        assert_eq!(picture.pixels, [3, 4, 1, 2]);
+        picture.mirror();
+        assert_eq!(picture.pixels, [4, 3, 2, 1]);
+    }
+}

@@ -1,0 +1,145 @@
+//! Picture files, recognised by what they hold and not by their names.
+
+use std::io::Cursor;
+
+use image::{ImageDecoder, ImageFormat, ImageReader, RgbaImage};
+
+use super::Picture;
+
+#[derive(Debug, thiserror::Error)]
+pub enum PictureError {
+    #[error(
+        "a picture of {width}x{height} pixels is outside the limits of 1 to {} each way",
+        sombre_raster::MAX_SIZE
+    )]
+    Size { width: i64, height: i64 },
+    #[error("it is not a BMP, PNG, JPEG, TGA, DDS or GIF picture")]
+    Unknown,
+    #[error(transparent)]
+    Image(#[from] image::ImageError),
+    #[error("bad DDS picture: {0}")]
+    DdsRead(#[from] dds::DecodingError),
+}
+
+/// A kind of file that pictures are saved in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PictureFormat {
+    Bmp,
+    Dds,
+    Jpeg,
+    Png,
+    Tga,
+}
+
+impl PictureFormat {
+    /// The format that a file's extension names; BMP for any other.
+    pub fn of_name(name: &str) -> PictureFormat {
+        match name.rsplit('.').next().unwrap_or_default().to_ascii_lowercase().as_str() {
+            "dds" => PictureFormat::Dds,
+            "jpg" | "jpeg" => PictureFormat::Jpeg,
+            "png" => PictureFormat::Png,
+            "tga" => PictureFormat::Tga,
+            _ => PictureFormat::Bmp,
+        }
+    }
+}
+
+impl Picture {
+    /// Reads a BMP, PNG, JPEG, TGA, DDS or GIF file. PNG, TGA and DDS bring their own alpha; in the others, pixels of
+    /// the colour `key` become transparent.
+    pub fn decode(bytes: &[u8], key: Option<u32>) -> Result<Picture, PictureError> {
+        if bytes.starts_with(b"DDS ") {
+            return decode_dds(bytes);
+        }
+        let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+        let reader = ImageReader::with_format(Cursor::new(bytes), format.unwrap_or(ImageFormat::Tga));
+        // TGA has no signature, so it is whatever is nothing else and has a sound header.
+        let decoder =
+            reader.into_decoder().map_err(|error| format.map_or(PictureError::Unknown, |_| error.into()))?;
+        let (width, height) = decoder.dimensions();
+        Picture::check_size(width.into(), height.into())
+            .map_err(|error| format.map_or(PictureError::Unknown, |_| error))?;
+        let mut picture = from_rgba(width, height, &image::DynamicImage::from_decoder(decoder)?.into_rgba8());
+        match (format, key) {
+            (None | Some(ImageFormat::Png), _) => {}
+            (Some(ImageFormat::Gif), _) if picture.pixels.iter().any(|pixel| pixel >> 24 == 0) => {}
+            (_, Some(key)) => picture.apply_color_key(key),
+            (_, None) => picture.make_opaque(),
+        }
+        Ok(picture)
+    }
+
+    /// The bytes of a file that holds the picture. BMP and JPEG drop its alpha.
+    pub fn encode(&self, format: PictureFormat) -> Result<Vec<u8>, PictureError> {
+        let rgba = self.pixels.iter().flat_map(|pixel| pixel.rotate_left(8).to_be_bytes()).collect();
+        let rgba = RgbaImage::from_raw(self.width, self.height, rgba).ok_or(PictureError::Unknown)?;
+        let mut file = Cursor::new(Vec::new());
+        let without_alpha = |rgba| image::DynamicImage::ImageRgba8(rgba).into_rgb8();
+        match format {
+            PictureFormat::Bmp => without_alpha(rgba).write_to(&mut file, ImageFormat::Bmp)?,
+            PictureFormat::Jpeg => without_alpha(rgba).write_to(&mut file, ImageFormat::Jpeg)?,
+            PictureFormat::Png => rgba.write_to(&mut file, ImageFormat::Png)?,
+            PictureFormat::Tga => rgba.write_to(&mut file, ImageFormat::Tga)?,
+            PictureFormat::Dds => {
+                let header =
+                    dds::header::Header::new_image(self.width, self.height, dds::Format::B8G8R8A8_UNORM);
+                header.write(&mut file).map_err(image::ImageError::IoError)?;
+                file.get_mut().extend(self.pixels.iter().flat_map(|pixel| pixel.to_le_bytes()));
+            }
+        }
+        Ok(file.into_inner())
+    }
+}
+
+fn from_rgba(width: u32, height: u32, rgba: &[u8]) -> Picture {
+    let pixels =
+        rgba.as_chunks::<4>().0.iter().map(|&pixel| u32::from_be_bytes(pixel).rotate_right(8)).collect();
+    Picture { width, height, pixels }
+}
+
+fn decode_dds(bytes: &[u8]) -> Result<Picture, PictureError> {
+    let options = dds::header::ParseOptions::new_permissive(Some(bytes.len() as u64));
+    let mut decoder = dds::Decoder::new_with_options(Cursor::new(bytes), &options)?;
+    let size = decoder.main_size();
+    let (width, height) = Picture::check_size(size.width.into(), size.height.into())?;
+    let mut rgba = vec![0; width as usize * height as usize * 4];
+    decoder.read_surface(
+        dds::ImageViewMut::new(&mut rgba, size, dds::ColorFormat::RGBA_U8).ok_or(PictureError::Unknown)?,
+    )?;
+    Ok(from_rgba(width, height, &rgba))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sample() -> Picture {
+        Picture { width: 3, height: 1, pixels: vec![0xff10_2030, 0x80ff_00ff, 0xff00_0000] }
+    }
+
+    #[test]
+    fn formats_with_alpha_keep_it_and_ignore_the_key() {
+        for name in ["a.PNG", "a.tga", "a.dds"] {
+            let file = sample().encode(PictureFormat::of_name(name)).unwrap();
+            assert_eq!(Picture::decode(&file, Some(0)).unwrap(), sample(), "{name}");
+        }
+    }
+
+    #[test]
+    fn bmp_takes_the_key() {
+        let file = sample().encode(PictureFormat::Bmp).unwrap();
+        assert_eq!(Picture::decode(&file, Some(0xff00ff)).unwrap().pixels, [0xff10_2030, 0, 0xff00_0000]);
+    }
+
+    #[test]
+    fn cut_and_foreign_files_are_errors() {
+        assert!(matches!(
+            Picture::decode(b"just some text, long enough for a header", None),
+            Err(PictureError::Unknown)
+        ));
+        for name in ["a.png", "a.tga", "a.dds", "a.bmp", "a.jpg"] {
+            let file = sample().encode(PictureFormat::of_name(name)).unwrap();
+            assert!(Picture::decode(&file[..20], None).is_err(), "{name}");
+        }
+    }
+}
