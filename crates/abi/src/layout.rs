@@ -1,0 +1,85 @@
+//! Where things are in a program's linear memory. Fixed cells come first, then the program's own
+//! variables and literals from [`PROGRAM`], then the heap.
+
+/// Loops count this down, and call the runtime when it is negative.
+pub const COUNTDOWN: u32 = 64;
+/// The state of `rnd`.
+pub const RANDOM: u32 = 68;
+/// The first unused small string; each one's reference count holds the next.
+pub const FREE_STRINGS: u32 = 72;
+/// The address of the next `data` item.
+pub const DATA_CURSOR: u32 = 76;
+/// The address after the last `data` item.
+pub const DATA_END: u32 = 80;
+/// The last two blocks that pointers reached: for each, its start and how many addresses begin a whole dword.
+pub const POINTER_RANGES: u32 = 88;
+
+/// Arguments of the current call. A slot holds a value and, eight bytes on, the type of a `Kind::Any`.
+pub const ARGUMENTS: u32 = 128;
+pub const SLOT: u32 = 16;
+pub const MAX_ARGUMENTS: usize = 24;
+
+/// The 256 strings of one character, so that `mid$` and `chr$` allocate nothing. The first is empty.
+pub const CHARACTERS: u32 = 512;
+pub const CHARACTER_SIZE: u32 = 32;
+
+/// Start and size of each memblock, by number. Both are 0 for one that does not exist.
+pub const MEMBLOCKS: u32 = CHARACTERS + 256 * CHARACTER_SIZE;
+pub const LAST_MEMBLOCK: u32 = 257;
+
+pub const PROGRAM: u32 = 12 * 1024;
+/// Variables, literals and `data` must end below this.
+pub const PROGRAM_END: u32 = 32 << 20;
+/// The most memory that a program may have. Every pointer is thus a positive integer.
+pub const MAX_MEMORY: u32 = 2 << 30;
+pub const PAGE: u32 = 1 << 16;
+
+/// A string is the address of a counted block. Address 0 is the empty string, so zeroed memory holds valid strings.
+///
+/// Each character is one Windows-1252 byte. Any other character has the byte 0, which a DarkBASIC string
+/// cannot hold, and makes the string wide: it then also keeps every character as a dword.
+pub mod string {
+    pub const REFERENCES: u32 = 0;
+    pub const LENGTH: u32 = 4;
+    /// 0 for a string that is not on the heap.
+    pub const CAPACITY: u32 = 8;
+    /// The address of a wide string's dwords, or 0.
+    pub const WIDE: u32 = 12;
+    pub const BYTES: u32 = 16;
+    /// Spare bytes after the capacity, so that strings can be copied a whole vector at a time.
+    pub const SLACK: u32 = 16;
+    /// Narrow strings up to this length share one capacity and one free list.
+    pub const SMALL: u32 = 48;
+}
+
+/// An array is the address of a descriptor among the program's variables.
+pub mod array {
+    /// The address of the first element.
+    pub const DATA: u32 = 0;
+    pub const COUNT: u32 = 4;
+    /// The element that `name()` means.
+    pub const CURRENT: u32 = 8;
+    /// 0 until `dim` has run.
+    pub const DIMENSIONS: u32 = 12;
+    /// The heap block. Removing from the front moves `DATA` on within it.
+    pub const BLOCK: u32 = 16;
+    pub const BLOCK_SIZE: u32 = 20;
+    /// For each subscript after the first, how many elements one step covers.
+    pub const STRIDES: u32 = 24;
+    pub const MAX_DIMENSIONS: usize = 9;
+    /// What stands before this changes as the program runs; the compiler fills in the rest.
+    pub const ELEMENT_SIZE: u32 = 56;
+    /// A `Type`'s number, or a higher one for a user type.
+    pub const ELEMENT_TYPE: u32 = 60;
+    /// The array's name, as a string.
+    pub const NAME: u32 = 64;
+    /// How many strings an element holds. Their offsets follow, a dword each.
+    pub const STRINGS: u32 = 68;
+}
+
+/// One item of a `data` statement.
+pub mod data {
+    pub const NUMBER: u32 = 0;
+    pub const STRING: u32 = 8;
+    pub const SIZE: u32 = 16;
+}

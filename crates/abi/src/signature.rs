@@ -1,0 +1,187 @@
+//! How a command is called.
+
+use std::fmt;
+
+/// DarkBASIC's nine types. The numbers are the original's, which `save array` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Integer = 0,
+    Float = 1,
+    String = 2,
+    Boolean = 3,
+    Byte = 4,
+    Word = 5,
+    Dword = 6,
+    DoubleFloat = 7,
+    DoubleInteger = 8,
+}
+
+impl Type {
+    pub const ALL: [Self; 9] = [
+        Self::Integer,
+        Self::Float,
+        Self::String,
+        Self::Boolean,
+        Self::Byte,
+        Self::Word,
+        Self::Dword,
+        Self::DoubleFloat,
+        Self::DoubleInteger,
+    ];
+
+    /// The words that follow `as`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Integer => "integer",
+            Self::Float => "float",
+            Self::String => "string",
+            Self::Boolean => "boolean",
+            Self::Byte => "byte",
+            Self::Word => "word",
+            Self::Dword => "dword",
+            Self::DoubleFloat => "double float",
+            Self::DoubleInteger => "double integer",
+        }
+    }
+
+    /// Bytes that an array element of this type takes.
+    pub const fn size(self) -> u32 {
+        match self {
+            Self::Boolean | Self::Byte => 1,
+            Self::Word => 2,
+            Self::Integer | Self::Float | Self::String | Self::Dword => 4,
+            Self::DoubleFloat | Self::DoubleInteger => 8,
+        }
+    }
+
+    pub const fn is_float(self) -> bool {
+        matches!(self, Self::Float | Self::DoubleFloat)
+    }
+
+    pub const fn is_unsigned(self) -> bool {
+        matches!(self, Self::Boolean | Self::Byte | Self::Word | Self::Dword)
+    }
+}
+
+/// What a parameter accepts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Value(Type),
+    /// A whole array, written `name()` or `name(0)`.
+    Array,
+    /// A value of any of the nine types, passed with its type's number.
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub kind: Kind,
+}
+
+/// One form of a command. A name may have several.
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    /// In lower case, with single spaces between words.
+    pub name: &'static str,
+    pub parameters: &'static [Parameter],
+    /// How many of the parameters must be given.
+    pub required: usize,
+    pub returns: Option<Type>,
+    pub role: Role,
+    /// False if the command leaves every array and memblock where it is.
+    pub mutates: bool,
+    pub help: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// A statement whose result goes into a variable that follows the parameters, as in `read byte 1, b`.
+    Assigns,
+    /// The compiler does the work itself, and calls the command only for rare cases and errors.
+    Inlined(Inline),
+    /// Called by compiled code alone, never by name.
+    Service(Service),
+    /// A command of the original that Sombre lacks. It compiles, and fails if it is reached.
+    Unavailable,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inline {
+    Abs,
+    ArrayCount,
+    Asc,
+    Ceil,
+    Chr,
+    Floor,
+    Int,
+    Len,
+    Max,
+    Mid,
+    Min,
+    /// Reads a value of this type from a memblock.
+    Peek(Type),
+    /// Writes a value of this type to a memblock.
+    Poke(Type),
+    Rgb,
+    /// One byte of a colour, found by this shift.
+    RgbPart(u8),
+    Rnd,
+    Sqrt,
+}
+
+/// The parts of the language that the runtime carries out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Service {
+    Append,
+    BadSubscript,
+    CompareStrings,
+    Dim,
+    DivisionByZero,
+    End,
+    EnterLocalArray,
+    FloatModulo,
+    FreeString,
+    LeaveLocalArray,
+    LoopTurn,
+    Power,
+    RanIntoFunction,
+    ReachPointer,
+    ReadNumber,
+    ReadString,
+    Undim,
+}
+
+impl fmt::Display for Signature {
+    /// The form as a program writes it, such as `mid$(text$, position) as string`.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut list = String::new();
+        for (index, parameter) in self.parameters.iter().enumerate() {
+            let comma = if index == 0 { "" } else { ", " };
+            let name = parameter.name.trim_start_matches('_');
+            let written = match parameter.kind {
+                Kind::Value(kind) if name.is_empty() => kind.name().to_owned(),
+                Kind::Value(Type::Integer) | Kind::Any => name.to_owned(),
+                Kind::Value(Type::Float) => format!("{name}#"),
+                Kind::Value(Type::String) => format!("{name}$"),
+                Kind::Value(kind) => format!("{name} as {}", kind.name()),
+                Kind::Array => format!("{name}()"),
+            };
+            list += &if index < self.required {
+                format!("{comma}{written}")
+            } else {
+                format!("[{comma}{written}]")
+            };
+        }
+        match self.returns {
+            Some(kind) if self.role == Role::Assigns => {
+                let comma = if list.is_empty() { "" } else { ", " };
+                write!(f, "{} {list}{comma}variable as {}", self.name, kind.name())
+            }
+            Some(kind) => write!(f, "{}({list}) as {}", self.name, kind.name()),
+            None if list.is_empty() => f.write_str(self.name),
+            None => write!(f, "{} {list}", self.name),
+        }
+    }
+}
