@@ -1,9 +1,11 @@
 //! What a Sombre program needs from the machine that it runs on, as traits.
 
+pub mod files;
 mod host;
 mod input;
 mod key;
 mod sound;
+pub mod text;
 
 pub use host::{DateTime, Display, Ended, FontFile, Frame, Host, Pace, WindowSetting};
 pub use input::{Event, Gamepad, Input};
