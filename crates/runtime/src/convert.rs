@@ -1,0 +1,127 @@
+//! How a command's arguments and result cross between compiled code and Rust.
+
+use sombre_abi::layout::{ARGUMENTS, SLOT};
+use sombre_abi::{Kind, Type};
+
+use crate::{Array, Memory, Result, Text};
+
+/// A type that a command's parameter may have.
+pub(crate) trait Argument {
+    const KIND: Kind;
+    const REQUIRED: bool = true;
+    /// Reads argument `index` of the `given` that the program stored.
+    fn read(memory: &Memory, index: usize, given: usize) -> Self;
+}
+
+/// A type that a command may return.
+pub(crate) trait Outcome {
+    const TYPE: Option<Type>;
+    fn store(self, memory: &mut Memory) -> Result;
+}
+
+const fn slot(index: usize) -> u32 {
+    ARGUMENTS + index as u32 * SLOT
+}
+
+/// Implements both traits for a type that travels as a `$raw`.
+macro_rules! travels_as {
+    ($($rust:ty: $basic:ident, $raw:ty, $from_raw:expr, $into_raw:expr;)*) => {$(
+        impl Argument for $rust {
+            const KIND: Kind = Kind::Value(Type::$basic);
+            #[inline]
+            fn read(memory: &Memory, index: usize, _: usize) -> Self {
+                $from_raw(memory.load::<$raw>(slot(index)))
+            }
+        }
+
+        impl Outcome for $rust {
+            const TYPE: Option<Type> = Some(Type::$basic);
+            #[inline]
+            fn store(self, memory: &mut Memory) -> Result {
+                memory.store::<$raw>(slot(0), $into_raw(self));
+                Ok(())
+            }
+        }
+    )*};
+}
+
+travels_as! {
+    i32: Integer, i32, i32::from, i32::from;
+    u32: Dword, u32, u32::from, u32::from;
+    i64: DoubleInteger, i64, i64::from, i64::from;
+    f32: Float, f32, f32::from, f32::from;
+    f64: DoubleFloat, f64, f64::from, f64::from;
+    bool: Integer, i32, |raw| raw != 0, i32::from;
+    Text: String, u32, Text, |text: Text| text.0;
+}
+
+impl Argument for String {
+    const KIND: Kind = Kind::Value(Type::String);
+    fn read(memory: &Memory, index: usize, given: usize) -> Self {
+        memory.text(Text::read(memory, index, given)).into_owned()
+    }
+}
+
+impl Outcome for String {
+    const TYPE: Option<Type> = Some(Type::String);
+    fn store(self, memory: &mut Memory) -> Result {
+        memory.make_text(&self).store(memory)
+    }
+}
+
+impl Argument for Array {
+    const KIND: Kind = Kind::Array;
+    #[inline]
+    fn read(memory: &Memory, index: usize, _: usize) -> Self {
+        Self(memory.load(slot(index)))
+    }
+}
+
+/// An argument of whichever type the program gave.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Integer(i64),
+    Float(f64),
+    String(String),
+}
+
+impl Argument for Value {
+    const KIND: Kind = Kind::Any;
+    fn read(memory: &Memory, index: usize, given: usize) -> Self {
+        match Type::ALL[memory.load::<u32>(slot(index) + 8) as usize] {
+            Type::Integer => Self::Integer(i32::read(memory, index, given).into()),
+            Type::Boolean | Type::Byte | Type::Word | Type::Dword => {
+                Self::Integer(u32::read(memory, index, given).into())
+            }
+            Type::DoubleInteger => Self::Integer(i64::read(memory, index, given)),
+            Type::Float => Self::Float(f32::read(memory, index, given).into()),
+            Type::DoubleFloat => Self::Float(f64::read(memory, index, given)),
+            Type::String => Self::String(String::read(memory, index, given)),
+        }
+    }
+}
+
+impl<T: Argument> Argument for Option<T> {
+    const KIND: Kind = T::KIND;
+    const REQUIRED: bool = false;
+    #[inline]
+    fn read(memory: &Memory, index: usize, given: usize) -> Self {
+        (index < given).then(|| T::read(memory, index, given))
+    }
+}
+
+impl Outcome for () {
+    const TYPE: Option<Type> = None;
+    #[inline]
+    fn store(self, _: &mut Memory) -> Result {
+        Ok(())
+    }
+}
+
+impl<T: Outcome> Outcome for Result<T> {
+    const TYPE: Option<Type> = T::TYPE;
+    #[inline]
+    fn store(self, memory: &mut Memory) -> Result {
+        self?.store(memory)
+    }
+}

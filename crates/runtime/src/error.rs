@@ -1,0 +1,48 @@
+//! Why a command did not return.
+
+use sombre_platform::files::FileError;
+
+pub type Result<T = ()> = std::result::Result<T, Error>;
+
+/// Boxed, so that a command's result fits in a register.
+#[derive(Debug)]
+pub struct Error(Box<Stop>);
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Stop {
+    /// The run is over and nothing is wrong: `end`, the close button, the last frame.
+    Ended,
+    /// A run-time error, with the original's number for it, or 0 where it has none.
+    Failed { number: u32, message: String },
+}
+
+impl Error {
+    #[cold]
+    pub fn new(number: u32, message: impl Into<String>) -> Self {
+        Self(Box::new(Stop::Failed { number, message: message.into() }))
+    }
+
+    pub fn ended() -> Self {
+        Self(Box::new(Stop::Ended))
+    }
+
+    pub fn into_stop(self) -> Stop {
+        *self.0
+    }
+
+    /// Words a failure to `verb` a file. A refusal keeps its own words, which name the option that lifts it.
+    pub(crate) fn file(number: u32, verb: &str, path: &str, cause: impl Into<FileError>) -> Self {
+        match cause.into() {
+            FileError::Io(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                Self::new(number, format!("cannot {verb} \"{path}\": it does not exist"))
+            }
+            cause => Self::new(number, format!("cannot {verb} \"{path}\": {cause}")),
+        }
+    }
+}
+
+impl From<sombre_platform::Ended> for Error {
+    fn from(_: sombre_platform::Ended) -> Self {
+        Self::ended()
+    }
+}

@@ -1,0 +1,112 @@
+//! Memblocks, whole files and whole folders inside an open file. Each block is led by its size.
+
+use sombre_platform::files::{FilePath, MAX_FILE_SIZE};
+
+use super::tolerate;
+use crate::{Error, Machine, Result, commands};
+
+#[commands]
+impl Machine {
+    /// Writes a memblock's size, then its bytes.
+    fn write_memblock(&mut self, file: i32, memblock: i32) -> Result {
+        self.disk.write_block(file, self.memory.memblock(memblock)?)
+    }
+
+    /// Reads what `write memblock` wrote, into a new memblock.
+    fn read_memblock(&mut self, file: i32, memblock: i32) -> Result {
+        let bytes = self.read_block(file)?;
+        self.memory.replace_memblock(memblock, bytes.len())?.copy_from_slice(&bytes);
+        Ok(())
+    }
+
+    /// Writes only a memblock's bytes to a file that is open for writing.
+    fn make_file_from_memblock(&mut self, file: i32, memblock: i32) -> Result {
+        self.disk.write(file, self.memory.memblock(memblock)?)
+    }
+
+    /// Reads the rest of an open file into a new memblock.
+    fn make_memblock_from_file(&mut self, memblock: i32, file: i32) -> Result {
+        let bytes = self.disk.read_bytes(file, MAX_FILE_SIZE + 1)?;
+        if bytes.is_empty() || bytes.len() as u64 > MAX_FILE_SIZE {
+            return Err(Error::new(
+                8211,
+                format!("file {file} is empty, or is larger than {} MiB", MAX_FILE_SIZE >> 20),
+            ));
+        }
+        self.memory.replace_memblock(memblock, bytes.len())?.copy_from_slice(&bytes);
+        Ok(())
+    }
+
+    /// Writes the size and bytes of the file at `path`.
+    fn write_fileblock(&mut self, file: i32, path: String) -> Result {
+        let bytes = self.read_whole_file(&path)?;
+        self.disk.write_block(file, &bytes)
+    }
+
+    /// Reads what `write fileblock` wrote, and saves it at `path`, making folders as needed.
+    fn read_fileblock(&mut self, file: i32, path: String) -> Result {
+        let bytes = self.read_block(file)?;
+        self.make_folders(&self.disk.path(&path).parent())?;
+        self.write_whole_file(&path, &bytes)
+    }
+
+    /// Writes every file in a folder and its subfolders, with their names.
+    fn write_dirblock(&mut self, file: i32, folder: String) -> Result {
+        let (mut names, mut pending) = (Vec::new(), vec![String::new()]);
+        while let Some(prefix) = pending.pop() {
+            for entry in self.listing(&self.disk.path(&folder).join(&prefix))? {
+                match entry.is_folder {
+                    true => pending.push(format!("{prefix}{}\\", entry.name)),
+                    false => names.push(format!("{prefix}{}", entry.name)),
+                }
+            }
+        }
+        self.disk.write(file, &(names.len() as u32).to_le_bytes())?;
+        for name in names {
+            let text = self.memory.make_text(&name)?;
+            self.disk.write_block(file, &[&*self.memory.file_bytes(text), b"\0"].concat())?;
+            self.memory.release(text);
+            self.write_fileblock(file, self.disk.path(&folder).join(&name).to_string())?;
+        }
+        Ok(())
+    }
+
+    /// Reads what `write dirblock` wrote, and saves the files under `folder`.
+    fn read_dirblock(&mut self, file: i32, folder: String) -> Result {
+        for _ in 0..self.read_long(file)? {
+            let bytes = self.read_block(file)?;
+            let text = self.memory.text_from_file(&bytes)?;
+            let path = self.disk.path(&folder).join(&self.memory.text(text));
+            self.memory.release(text);
+            self.read_fileblock(file, path.to_string())?;
+        }
+        Ok(())
+    }
+}
+
+impl super::Disk {
+    fn write_block(&mut self, file: i32, bytes: &[u8]) -> Result {
+        self.write(file, &(bytes.len() as u32).to_le_bytes())?;
+        self.write(file, bytes)
+    }
+}
+
+impl Machine {
+    fn read_block(&mut self, file: i32) -> Result<Vec<u8>> {
+        let ends_early = || Error::new(8211, format!("file {file} ends before the block that is being read"));
+        let size = u32::from_le_bytes(self.disk.read_bytes(file, 4)?.try_into().map_err(|_| ends_early())?);
+        let bytes = self.disk.read_bytes(file, u64::from(size).min(MAX_FILE_SIZE))?;
+        if bytes.len() == size as usize { Ok(bytes) } else { Err(ends_early()) }
+    }
+
+    fn make_folders(&self, folder: &FilePath) -> Result {
+        let files = &self.disk.files;
+        let upwards =
+            std::iter::successors(Some(folder.clone()), |path| Some(path.parent()).filter(|up| up != path));
+        let missing: Vec<_> = upwards.take_while(|path| files.entry(path).is_none()).collect();
+        missing
+            .iter()
+            .rev()
+            .try_for_each(|path| tolerate(files.make_folder(path), 8101, "make", &path.to_string()))
+    }
+}

@@ -1,0 +1,134 @@
+//! Folders: moving among them, making them and listing them.
+
+use chrono::DateTime;
+use sombre_platform::files::{Entry, FilePath};
+
+use super::tolerate;
+use crate::system::ChecklistItem;
+use crate::{Error, Machine, Result, commands};
+
+#[commands]
+impl Machine {
+    /// The folder where relative paths start, with backslashes.
+    #[name("get dir$")]
+    fn get_dir(&self) -> String {
+        self.disk.folder.to_string()
+    }
+
+    /// Changes the folder where relative paths start. It must exist (error 8003) and be one that the program may use.
+    #[name("set dir", "cd")]
+    fn set_dir(&mut self, folder: String) -> Result {
+        let full = self.disk.path(&folder);
+        self.disk.files.check_access(&full).map_err(|cause| Error::file(8003, "enter", &folder, cause))?;
+        if !self.is_folder(&full) {
+            return Err(Error::new(8003, format!("there is no folder \"{folder}\" in {}", self.disk.folder)));
+        }
+        self.disk.folder = full;
+        Ok(())
+    }
+
+    /// The program's own folder. It stands in for the folders of the user and of Windows, which are out of reach.
+    #[name("mydocdir$", "windir$")]
+    fn documents_folder(&self) -> String {
+        self.disk.files.home().to_string()
+    }
+
+    /// 1 if there is a folder or a file at `path`.
+    fn path_exist(&self, path: String) -> bool {
+        !path.is_empty() && self.disk.files.entry(&self.disk.path(&path)).is_some()
+    }
+
+    /// Makes a folder inside one that exists.
+    fn make_directory(&mut self, folder: String) -> Result {
+        tolerate(self.disk.files.make_folder(&self.disk.path(&folder)), 8101, "make", &folder)
+    }
+
+    /// Deletes a folder with all that it holds, if it exists.
+    fn delete_directory(&mut self, folder: String) -> Result {
+        let (files, full) = (&self.disk.files, self.disk.path(&folder));
+        let named = !folder.trim().is_empty() && self.is_folder(&full);
+        tolerate(if named { files.remove(&full) } else { files.check_access(&full) }, 8102, "delete", &folder)
+    }
+
+    /// Lists the current folder in the checklist, "." and ".." first. Value a is 1 for a folder.
+    fn perform_checklist_for_files(&mut self) -> Result {
+        let item = |entry: Entry| ChecklistItem {
+            values: [entry.is_folder.into(), 0, 0, 0],
+            text: entry.name,
+            ..ChecklistItem::default()
+        };
+        self.checklist = Some(self.current_entries()?.into_iter().map(item).collect());
+        Ok(())
+    }
+
+    /// Lists the only place that the program may browse, its own folder, as the one drive.
+    fn perform_checklist_for_drives(&mut self) {
+        self.checklist =
+            Some(vec![ChecklistItem { text: self.documents_folder() + "\\", ..ChecklistItem::default() }]);
+    }
+
+    /// Starts a walk through the current folder, at ".".
+    fn find_first(&mut self) -> Result {
+        self.disk.found = Some(self.current_entries()?.into_iter().rev().collect());
+        Ok(())
+    }
+
+    /// Moves to the next entry. Going on after `get file type` has given -1 is error 8002.
+    fn find_next(&mut self) -> Result {
+        match self.disk.found.as_mut().map(Vec::pop) {
+            Some(None) => Err(Error::new(8002, "there are no more files in the folder")),
+            _ => Ok(()),
+        }
+    }
+
+    /// What the walk has reached: 0 a file, 1 a folder, -1 the end.
+    fn get_file_type(&self) -> i32 {
+        self.found_entry().map_or(-1, |entry| entry.is_folder.into())
+    }
+
+    /// The name that the walk has reached.
+    #[name("get file name$")]
+    fn get_file_name(&self) -> String {
+        self.found_entry().map(|entry| entry.name.clone()).unwrap_or_default()
+    }
+
+    /// When the entry that the walk has reached was last changed, in universal time.
+    #[name("get file date$")]
+    fn get_file_date(&self) -> String {
+        self.found_entry().map(|entry| date_text(entry.modified)).unwrap_or_default()
+    }
+
+    /// When the entry that the walk has reached was made, in universal time.
+    #[name("get file creation$")]
+    fn get_file_creation(&self) -> String {
+        self.found_entry().map(|entry| date_text(entry.created)).unwrap_or_default()
+    }
+}
+
+impl Machine {
+    fn is_folder(&self, path: &FilePath) -> bool {
+        self.disk.files.entry(path).is_some_and(|entry| entry.is_folder)
+    }
+
+    fn found_entry(&self) -> Option<&Entry> {
+        self.disk.found.as_ref()?.last()
+    }
+
+    /// In the order that Windows gives.
+    pub(super) fn listing(&self, folder: &FilePath) -> Result<Vec<Entry>> {
+        let listed = self.disk.files.list(folder);
+        let mut entries = listed.map_err(|cause| Error::file(8001, "list", &folder.to_string(), cause))?;
+        entries.sort_by_cached_key(|entry| entry.name.to_uppercase());
+        Ok(entries)
+    }
+
+    fn current_entries(&self) -> Result<Vec<Entry>> {
+        let dots =
+            [".", ".."].map(|name| Entry { name: name.to_owned(), is_folder: true, ..Entry::default() });
+        Ok(dots.into_iter().chain(self.listing(&self.disk.folder)?).collect())
+    }
+}
+
+fn date_text(seconds: i64) -> String {
+    DateTime::from_timestamp(seconds, 0).unwrap_or_default().format("%a %b %d %H:%M:%S %Y").to_string()
+}

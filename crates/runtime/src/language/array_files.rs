@@ -1,0 +1,81 @@
+//! Arrays in files, in the original's layout.
+
+use sombre_abi::Type;
+
+use crate::{Array, Error, Machine, Result, Text, commands};
+
+const END_OF_ELEMENTS: u32 = u32::MAX;
+
+#[commands]
+impl Machine {
+    /// Writes an array to a file, replacing it. Strings take a line each. Numbers take the type and the count,
+    /// then each index and value, then -1. An array of a user type is error 54.
+    fn save_array(&mut self, path: String, array: Array) -> Result {
+        let (kind, memory) = (self.plain_element_type(array)?, &self.memory);
+        let count = array.count(memory);
+        let mut bytes = Vec::new();
+        if kind == Type::String {
+            for index in 0..count {
+                bytes.extend(&*memory.file_bytes(Text(memory.load(array.element(memory, index)))));
+                bytes.extend(b"\r\n");
+            }
+        } else {
+            bytes.extend([kind as u32, count].map(u32::to_le_bytes).as_flattened());
+            for index in 0..count {
+                bytes.extend(index.to_le_bytes());
+                bytes.extend(memory.bytes(array.element(memory, index), kind.size()));
+            }
+            bytes.extend(END_OF_ELEMENTS.to_le_bytes());
+        }
+        self.write_whole_file(&path, &bytes)
+    }
+
+    /// Reads what `save array` wrote. As in the original, a number array of another type or size is left as it is.
+    fn load_array(&mut self, path: String, array: Array) -> Result {
+        let kind = self.plain_element_type(array)?;
+        let bytes = self.read_whole_file(&path)?;
+        let count = array.count(&self.memory);
+        if kind == Type::String {
+            for (index, line) in (0..count).zip(bytes.split(|&byte| byte == b'\n')) {
+                let text = self.memory.text_from_file(line.strip_suffix(b"\r").unwrap_or(line))?;
+                let element = array.element(&self.memory, index);
+                self.memory.release(Text(self.memory.load(element)));
+                self.memory.store(element, text.0);
+            }
+        } else if let Some(records) =
+            bytes.strip_prefix([kind as u32, count].map(u32::to_le_bytes).as_flattened())
+        {
+            for record in records.chunks_exact(4 + kind.size() as usize) {
+                let index: u32 = bytemuck::pod_read_unaligned(&record[..4]);
+                if index == END_OF_ELEMENTS {
+                    break;
+                } else if index >= count {
+                    return Err(Error::new(
+                        104,
+                        format!("\"{path}\" is damaged: it has an element {index} of {count}"),
+                    ));
+                }
+                self.memory
+                    .bytes_mut(array.element(&self.memory, index), kind.size())
+                    .copy_from_slice(&record[4..]);
+            }
+        } else {
+            let name = array.name(&self.memory);
+            self.host.notice(&format!(
+                "\"{path}\" was not loaded: it does not match the type and size of {name}()"
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Machine {
+    fn plain_element_type(&self, array: Array) -> Result<Type> {
+        Type::ALL.get(array.element_type(&self.memory) as usize).copied().ok_or_else(|| {
+            Error::new(
+                54,
+                format!("array {}() is of a user type, which has no file form", array.name(&self.memory)),
+            )
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! Arrays as lists, stacks and queues. Each has a current element, which `name()` means.
+
+use crate::{Array, Error, Machine, Result, commands};
+
+/// The current index of an array that has been walked past its top.
+const BEFORE_TOP: u32 = u32::MAX;
+
+#[commands]
+impl Machine {
+    /// The index of the last element, counting through all dimensions; -1 if there is none.
+    #[inlined(ArrayCount)]
+    fn array_count(&self, array: Array) -> i32 {
+        array.count(&self.memory) as i32 - 1
+    }
+
+    /// Whether the current index is that of an element.
+    fn array_index_valid(&self, array: Array) -> bool {
+        array.current(&self.memory) < array.count(&self.memory)
+    }
+
+    /// Makes the first element current.
+    #[name("array index to top", "array index to queue")]
+    fn array_index_to_top(&mut self, array: Array) {
+        array.set_current(&mut self.memory, 0);
+    }
+
+    /// Makes the last element current.
+    #[name("array index to bottom", "array index to stack")]
+    fn array_index_to_bottom(&mut self, array: Array) {
+        let last = self.array_count(array);
+        array.set_current(&mut self.memory, last as u32);
+    }
+
+    /// Moves the current index on, at most to just past the last element.
+    fn next_array_index(&mut self, array: Array) {
+        let next = array.current(&self.memory).wrapping_add(1).min(array.count(&self.memory));
+        array.set_current(&mut self.memory, next);
+    }
+
+    /// Moves the current index back, at most to just before the first element.
+    fn previous_array_index(&mut self, array: Array) {
+        let previous = (array.current(&self.memory) as i32 - 1).max(BEFORE_TOP as i32);
+        array.set_current(&mut self.memory, previous as u32);
+    }
+
+    /// Adds one empty element, or `count`, at the end. The first of them becomes current.
+    #[name("array insert at bottom", "add to stack", "add to queue")]
+    fn array_insert_at_bottom(&mut self, array: Array, count: Option<i32>) -> Result {
+        self.insert_elements(array, array.count(&self.memory), count)
+    }
+
+    /// Adds one empty element, or `count`, at the start. The first becomes current.
+    fn array_insert_at_top(&mut self, array: Array, count: Option<i32>) -> Result {
+        self.insert_elements(array, 0, count)
+    }
+
+    /// Adds an empty element before element `index`, which must exist (error 52). It becomes current.
+    fn array_insert_at_element(&mut self, array: Array, index: i32) -> Result {
+        if self.is_list(array)? {
+            self.insert_elements(array, self.existing_index(array, index)?, None)?;
+        }
+        Ok(())
+    }
+
+    /// Removes element `index`, or the current one, and moves later ones up. An empty array stays as it is.
+    fn array_delete_element(&mut self, array: Array, index: Option<i32>) -> Result {
+        if self.is_list(array)? && array.count(&self.memory) > 0 {
+            let index = self.existing_index(array, index.unwrap_or(array.current(&self.memory) as i32))?;
+            array.remove(&mut self.memory, index..index + 1);
+            if !self.array_index_valid(array) {
+                self.array_index_to_bottom(array);
+            }
+        }
+        Ok(())
+    }
+
+    /// Removes the last element. The one before it becomes current.
+    fn remove_from_stack(&mut self, array: Array) -> Result {
+        self.array_delete_element(array, Some(self.array_count(array)))?;
+        self.array_index_to_bottom(array);
+        Ok(())
+    }
+
+    /// Removes the first element. The next becomes current.
+    fn remove_from_queue(&mut self, array: Array) -> Result {
+        self.array_delete_element(array, Some(0))?;
+        self.array_index_to_top(array);
+        Ok(())
+    }
+
+    /// Removes every element.
+    fn empty_array(&mut self, array: Array) {
+        let count = array.count(&self.memory);
+        array.remove(&mut self.memory, 0..count);
+        self.array_index_to_top(array);
+    }
+
+    /// The elements' type: 0 integer, 1 float, 2 string, 3 boolean, 4 byte, 5 word, 6 dword, 7 double float,
+    /// 8 double integer, and more for a user type.
+    fn get_array_type(&self, array: Array) -> i32 {
+        if array.dimensions(&self.memory) == 0 { 0 } else { array.element_type(&self.memory) as i32 }
+    }
+}
+
+impl Machine {
+    /// False before the array's `dim`, when the original's list commands do nothing.
+    fn is_list(&self, array: Array) -> Result<bool> {
+        match array.dimensions(&self.memory) {
+            dimensions @ 0..=1 => Ok(dimensions == 1),
+            dimensions => {
+                let name = array.name(&self.memory);
+                Err(Error::new(
+                    55,
+                    format!("array {name}() has {dimensions} dimensions, and a list must have one"),
+                ))
+            }
+        }
+    }
+
+    fn existing_index(&self, array: Array, index: i32) -> Result<u32> {
+        let last = self.array_count(array);
+        if (0..=last).contains(&index) {
+            return Ok(index as u32);
+        }
+        let name = array.name(&self.memory);
+        Err(Error::new(52, format!("array {name}() has no element {index}: its last is {last}")))
+    }
+
+    fn insert_elements(&mut self, array: Array, index: u32, count: Option<i32>) -> Result {
+        if self.is_list(array)? {
+            array.insert(&mut self.memory, index, count.unwrap_or(1).max(1) as u32)?;
+            array.set_current(&mut self.memory, index);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! The language's own commands and services: strings, arrays, data and pointers.
+
+mod array_files;
+mod lists;
+pub(crate) mod number_text;
+mod pointers;
+mod services;
+mod strings;
+
+use rustc_hash::FxHashSet;
+
+use crate::memory::arrays::SavedArray;
+use crate::table::Command;
+
+pub(crate) const BLOCKS: &[&[Command]] =
+    &[strings::COMMANDS, lists::COMMANDS, array_files::COMMANDS, pointers::COMMANDS, services::COMMANDS];
+
+#[derive(Default)]
+pub(crate) struct Language {
+    /// The `local dim` arrays of the calls that are waiting.
+    outer_arrays: Vec<SavedArray>,
+    /// The blocks that `delete memory` may free.
+    made_memory: FxHashSet<u32>,
+    /// What `next token$` has yet to read, last character first.
+    token_rest: Vec<char>,
+}

@@ -1,0 +1,159 @@
+//! What compiled code asks of the runtime for operators and statements.
+
+use std::time::Duration;
+
+use sombre_abi::layout::{DATA_CURSOR, DATA_END, data};
+
+use crate::memory::arrays::SavedArray;
+use crate::{Array, Error, Machine, Result, Text, commands};
+
+#[commands]
+impl Machine {
+    /// Called when the loop countdown runs out.
+    #[service(LoopTurn)]
+    fn loop_turn(&mut self) -> Result {
+        self.poll_after(10_000);
+        Ok(self.host.keep_alive(Duration::from_millis(1))?)
+    }
+
+    /// `end`.
+    #[service(End)]
+    fn end(&self) -> Result {
+        Err(Error::ended())
+    }
+
+    /// The main program has reached a `function` line.
+    #[service(RanIntoFunction)]
+    fn ran_into_function(&self) -> Result {
+        Err(Error::new(0, "the program ran into a function; put `end` before it"))
+    }
+
+    /// An integer `/` or `mod` by zero.
+    #[service(DivisionByZero)]
+    fn division_by_zero(&self) -> Result {
+        Err(Error::new(119, "division by zero"))
+    }
+
+    /// An element that the array lacks. `index` counts through all dimensions.
+    #[service(BadSubscript)]
+    fn bad_subscript(&self, array: Array, index: i32) -> Result {
+        let (name, count) = (array.name(&self.memory), array.count(&self.memory));
+        let message = match array.dimensions(&self.memory) as usize {
+            0 => format!("array {name}() does not exist: its `dim` has not run"),
+            _ if count == 0 => format!("array {name}() is empty, so it has no element {index}"),
+            1 => format!("array {name}() has no element {index}: its subscripts are 0 to {}", count - 1),
+            dimensions => {
+                let last: Vec<_> = array.extents(&self.memory)[..dimensions]
+                    .iter()
+                    .map(|extent| (extent - 1).to_string())
+                    .collect();
+                let last = last.join(",");
+                format!("the subscripts lead outside array {name}({last}): to element {index} of its {count}")
+            }
+        };
+        Err(Error::new(118, message))
+    }
+
+    /// `dim`, with the last value of each subscript.
+    #[service(Dim)]
+    fn dim(
+        &mut self,
+        array: Array,
+        a: i32,
+        b: Option<i32>,
+        c: Option<i32>,
+        d: Option<i32>,
+        e: Option<i32>,
+        f: Option<i32>,
+        g: Option<i32>,
+        h: Option<i32>,
+        i: Option<i32>,
+    ) -> Result {
+        let last = [Some(a), b, c, d, e, f, g, h, i].map(|last| last.unwrap_or(0));
+        if let Some(negative) = last.iter().find(|&&last| last < -1) {
+            return Err(Error::new(
+                110,
+                format!("array {}() cannot have the size {negative}", array.name(&self.memory)),
+            ));
+        }
+        array.reshape(&mut self.memory, last.map(|last| last.wrapping_add(1) as u32))
+    }
+
+    /// `undim`.
+    #[service(Undim)]
+    fn undim(&mut self, array: Array) {
+        array.free(&mut self.memory);
+    }
+
+    /// Gives a call its own `local dim` array.
+    #[service(EnterLocalArray)]
+    fn enter_local_array(&mut self, array: Array) {
+        self.language.outer_arrays.push(array.exchange(&mut self.memory, SavedArray::default()));
+    }
+
+    /// Frees a `local dim` array and brings back the caller's.
+    #[service(LeaveLocalArray)]
+    fn leave_local_array(&mut self, array: Array) {
+        array.free(&mut self.memory);
+        array.exchange(&mut self.memory, self.language.outer_arrays.pop().unwrap_or_default());
+    }
+
+    /// `+` on strings. It takes over the reference to `first`.
+    #[service(Append)]
+    fn append(&mut self, first: Text, second: Text) -> Result<Text> {
+        self.memory.append(first, second)
+    }
+
+    /// Frees a string that nothing refers to any more.
+    #[service(FreeString)]
+    fn free_string_block(&mut self, text: Text) {
+        self.memory.free_text(text);
+    }
+
+    /// Gives -1, 0 or 1.
+    #[service(CompareStrings)]
+    fn compare_strings(&self, a: Text, b: Text) -> i32 {
+        self.memory.compare(a, b) as i32
+    }
+
+    /// `^`.
+    #[service(Power)]
+    fn power(&self, base: f64, exponent: f64) -> f64 {
+        libm::pow(base, exponent)
+    }
+
+    /// `mod` on floats.
+    #[service(FloatModulo)]
+    fn float_modulo(&self, a: f64, b: f64) -> f64 {
+        if b == 0.0 { 0.0 } else { a % b }
+    }
+
+    /// Checks a pointer that lies outside the blocks last used.
+    #[service(ReachPointer)]
+    fn reach_pointer(&mut self, address: u32) -> Result {
+        self.memory.admit_pointer(address)
+    }
+
+    /// `read` into a number.
+    #[service(ReadNumber)]
+    fn read_number_item(&mut self) -> f64 {
+        self.next_data_item().map_or(0.0, |item| self.memory.load(item + data::NUMBER))
+    }
+
+    /// `read` into a string.
+    #[service(ReadString)]
+    fn read_string_item(&mut self) -> Text {
+        let text = self.next_data_item().map_or(0, |item| self.memory.load(item + data::STRING));
+        self.memory.retain(Text(text))
+    }
+}
+
+impl Machine {
+    fn next_data_item(&mut self) -> Option<u32> {
+        let item = self.memory.load::<u32>(DATA_CURSOR);
+        (item < self.memory.load(DATA_END)).then(|| {
+            self.memory.store(DATA_CURSOR, item + data::SIZE);
+            item
+        })
+    }
+}

@@ -1,0 +1,98 @@
+//! Trigonometry, in degrees. `libm` gives the same digits on every machine.
+
+use std::f32::consts::PI;
+
+use crate::{Machine, commands};
+
+#[commands]
+impl Machine {
+    /// The sine of an `angle` in degrees.
+    fn sin(&self, angle: f32) -> f32 {
+        libm::sinf(radians(angle))
+    }
+
+    /// The cosine of an `angle` in degrees.
+    fn cos(&self, angle: f32) -> f32 {
+        libm::cosf(radians(angle))
+    }
+
+    /// The tangent of an `angle` in degrees.
+    fn tan(&self, angle: f32) -> f32 {
+        self.sin(angle) / self.cos(angle)
+    }
+
+    /// The angle in degrees whose sine is `value`.
+    fn asin(&self, value: f32) -> f32 {
+        degrees(libm::asin(value.into()))
+    }
+
+    /// The angle in degrees whose cosine is `value`.
+    fn acos(&self, value: f32) -> f32 {
+        degrees(libm::acos(value.into()))
+    }
+
+    /// The angle in degrees whose tangent is `value`.
+    fn atan(&self, value: f32) -> f32 {
+        degrees(libm::atan(value.into()))
+    }
+
+    /// The heading, from -180 to 180, of a step `x` to the right and `z` ahead.
+    fn atanfull(&self, x: f32, z: f32) -> f32 {
+        degrees(libm::atan2(x.into(), z.into()))
+    }
+
+    /// The hyperbolic sine. As in the original, `angle` is in degrees.
+    fn hsin(&self, angle: f32) -> f32 {
+        libm::sinh((angle * (PI / 180.0)).into()) as f32
+    }
+
+    /// The hyperbolic cosine of an `angle` in degrees.
+    fn hcos(&self, angle: f32) -> f32 {
+        libm::cosh((angle * (PI / 180.0)).into()) as f32
+    }
+
+    /// The hyperbolic tangent of an `angle` in degrees.
+    fn htan(&self, angle: f32) -> f32 {
+        libm::tanh((angle * (PI / 180.0)).into()) as f32
+    }
+
+    /// The same direction as an angle from 0 to 360. 360 itself stays.
+    pub(crate) fn wrapvalue(&self, angle: f32) -> f32 {
+        if angle.to_bits() > 360f32.to_bits() { angle - (angle / 360.0).floor() * 360.0 } else { angle }
+    }
+
+    /// Turns `current` one of `steps` equal steps towards `target`, the short way round.
+    pub(crate) fn curveangle(&self, target: f32, current: f32, steps: f32) -> f32 {
+        let (target, current) = (self.wrapvalue(target), self.wrapvalue(current));
+        let turn = match target - current {
+            turn if turn < -180.0 => target + 360.0 - current,
+            turn if turn > 180.0 => target - (current + 360.0),
+            turn => turn,
+        };
+        self.wrapvalue(current + turn / steps.max(1.0))
+    }
+
+    /// `x` after a move of `distance` along a Y `angle`.
+    fn newxvalue(&self, x: f32, angle: f32, distance: f32) -> f32 {
+        x + libm::sinf(angle * (PI / 180.0)) * distance
+    }
+
+    /// `y` after a move of `distance` along an X `angle`, which points down when positive.
+    fn newyvalue(&self, y: f32, angle: f32, distance: f32) -> f32 {
+        self.newxvalue(y, angle, -distance)
+    }
+
+    /// `z` after a move of `distance` along a Y `angle`.
+    fn newzvalue(&self, z: f32, angle: f32, distance: f32) -> f32 {
+        z + libm::cosf(angle * (PI / 180.0)) * distance
+    }
+}
+
+/// Direct3D leaves the original's processor rounding each step to a float.
+fn radians(angle: f32) -> f32 {
+    (f64::from(angle / 180.0) * std::f64::consts::PI) as f32
+}
+
+fn degrees(angle: f64) -> f32 {
+    angle as f32 * (180.0 / PI)
+}

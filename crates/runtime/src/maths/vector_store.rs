@@ -1,0 +1,69 @@
+//! Numbered vectors and 4x4 matrices, which share one range of numbers.
+
+use glam::{Mat4, Vec4};
+
+use crate::{Error, MAX_NUMBER, Numbered, Numbering, Result};
+
+const NUMBERING: Numbering = Numbering {
+    noun: "vector or matrix4",
+    first: 1,
+    last: MAX_NUMBER,
+    illegal: 7803,
+    exists: 0,
+    missing: 7801,
+};
+
+pub(crate) enum Entry {
+    /// How many components it has, and their values. The rest are 0.
+    Vector(usize, Vec4),
+    /// Direct3D's rows are glam's columns, so products are written in the opposite order.
+    Matrix(Mat4),
+}
+
+pub(crate) struct Vectors(pub(super) Numbered<Entry>);
+
+impl Default for Vectors {
+    fn default() -> Self {
+        Self(Numbered::new(&NUMBERING))
+    }
+}
+
+impl Vectors {
+    /// The components of a vector that has `size` of them.
+    pub(crate) fn vector(&self, size: usize, number: i32) -> Result<Vec4> {
+        match self.0.find(number) {
+            Some(&Entry::Vector(found, value)) if found == size => Ok(value),
+            other => Err(missing(7801, &format!("vector{size}"), number, other)),
+        }
+    }
+
+    /// Sets a vector that exists. Components past its size are dropped.
+    pub(crate) fn set_vector(&mut self, size: usize, number: i32, value: Vec4) -> Result {
+        self.vector(size, number)?;
+        let kept =
+            Vec4::from_array(std::array::from_fn(|index| if index < size { value[index] } else { 0.0 }));
+        self.0.replace(number, Entry::Vector(size, kept)).map(drop)
+    }
+
+    pub(crate) fn matrix(&self, number: i32) -> Result<Mat4> {
+        match self.0.find(number) {
+            Some(&Entry::Matrix(matrix)) => Ok(matrix),
+            other => Err(missing(7802, "matrix4", number, other)),
+        }
+    }
+
+    /// Sets a matrix that exists.
+    pub(crate) fn set_matrix(&mut self, number: i32, matrix: Mat4) -> Result {
+        self.matrix(number)?;
+        self.0.replace(number, Entry::Matrix(matrix)).map(drop)
+    }
+}
+
+fn missing(error: u32, wanted: &str, number: i32, found: Option<&Entry>) -> Error {
+    let instead = match found {
+        Some(Entry::Vector(size, _)) => format!(": that number is a vector{size}"),
+        Some(Entry::Matrix(_)) => ": that number is a matrix4".to_owned(),
+        None => String::new(),
+    };
+    Error::new(error, format!("{wanted} {number} does not exist{instead}"))
+}

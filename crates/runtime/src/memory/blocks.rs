@@ -1,0 +1,44 @@
+//! The blocks that pointers may reach: memblocks, `make memory` and locked pixels.
+
+use sombre_abi::layout::POINTER_RANGES;
+
+use super::Memory;
+use crate::{Error, Result};
+
+impl Memory {
+    /// A zeroed block, aligned for dwords.
+    pub(crate) fn make_block(&mut self, size: u32) -> Result<u32> {
+        let address = self.allocate_zeroed(size.into())?;
+        self.blocks.insert(address, size);
+        Ok(address)
+    }
+
+    pub(crate) fn free_block(&mut self, address: u32) {
+        if self.blocks.remove(&address).is_some() {
+            self.store(POINTER_RANGES, [0u32; 4]);
+            self.free(address);
+        }
+    }
+
+    /// Checks that a range from a program lies inside one block, and gives that block's start and size.
+    pub(crate) fn reach(&self, address: u32, length: u32) -> Result<(u32, u32)> {
+        let cause = match self.blocks.range(..=address).next_back() {
+            Some((&start, &size)) if u64::from(address - start) + u64::from(length) <= u64::from(size) => {
+                return Ok((start, size));
+            }
+            Some((&start, &size)) if address - start <= size => {
+                format!("that is position {} in a block of {size} bytes", address - start)
+            }
+            _ => "pointers reach only memblocks, blocks from `make memory` and locked pixels".to_owned(),
+        };
+        Err(Error::new(0, format!("cannot reach {length} bytes at address {address}: {cause}")))
+    }
+
+    /// Lets compiled code use the block at `address` without asking again.
+    pub(crate) fn admit_pointer(&mut self, address: u32) -> Result {
+        let (start, size) = self.reach(address, 4)?;
+        self.copy(POINTER_RANGES, POINTER_RANGES + 8, 8);
+        self.store(POINTER_RANGES, [start, size - 3]);
+        Ok(())
+    }
+}
