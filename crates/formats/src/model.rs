@@ -1,0 +1,216 @@
+//! The one type that every model file becomes.
+
+use std::collections::HashMap;
+
+use glam::{EulerRot, Mat4, Quat, Vec3, Vec4};
+
+use crate::{Clip, Error, MAX_NODES, Mesh, Result, Track, within_limit};
+
+/// A model in DarkBASIC's space: X right, Y up, Z away, clockwise triangles facing the viewer, V down.
+///
+/// Whatever [`read`](crate::read) returns has been [`validated`](Model::validated): every index is in range.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Model {
+    /// Depth first, parents before their children. A node's index is its DarkBASIC limb number.
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    /// At most one a node.
+    pub tracks: Vec<Track>,
+    /// Named stretches of the one timeline.
+    pub clips: Vec<Clip>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    /// Relative to the parent. Its origin is the node's pivot, which the mesh's vertices are relative to.
+    pub transform: Mat4,
+    /// Applied before `transform`. Only `.dbo` files hold one.
+    pub adjustment: Adjustment,
+    pub mesh: Option<usize>,
+}
+
+/// What DarkBASIC's limb commands set.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Adjustment {
+    pub offset: Vec3,
+    /// Degrees about X, then Y, then Z.
+    pub angles: Vec3,
+    pub scale: Vec3,
+}
+
+impl Default for Adjustment {
+    fn default() -> Self {
+        Self { offset: Vec3::ZERO, angles: Vec3::ZERO, scale: Vec3::ONE }
+    }
+}
+
+impl Adjustment {
+    pub fn matrix(&self) -> Mat4 {
+        let [x, y, z] = self.angles.to_array().map(f32::to_radians);
+        Mat4::from_scale_rotation_translation(self.scale, Quat::from_euler(EulerRot::ZYX, z, y, x), self.offset)
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// Red, green, blue and alpha, from 0 to 1.
+    pub diffuse: Vec4,
+    pub ambient: Vec3,
+    pub specular: Vec3,
+    pub emissive: Vec3,
+    pub power: f32,
+    pub texture: Option<Texture>,
+    pub two_sided: bool,
+    /// Whether the file asks for alpha to show.
+    pub transparent: bool,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::coloured(Vec4::ONE)
+    }
+}
+
+impl Material {
+    pub fn coloured(diffuse: Vec4) -> Self {
+        Self {
+            name: String::new(),
+            diffuse,
+            ambient: diffuse.truncate(),
+            specular: Vec3::ZERO,
+            emissive: Vec3::ZERO,
+            power: 0.0,
+            texture: None,
+            two_sided: false,
+            transparent: false,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Texture {
+    /// As the file spells it, which may be a path on its author's disk.
+    pub path: String,
+    /// The picture's file, if it lies inside the model's.
+    pub embedded: Option<std::sync::Arc<[u8]>>,
+}
+
+impl Texture {
+    /// `None` for an empty path.
+    pub fn named(path: &str) -> Option<Self> {
+        let path = path.trim();
+        (!path.is_empty()).then(|| Self { path: path.to_owned(), embedded: None })
+    }
+
+    /// Paths relative to the model's folder where the picture may be, likeliest first: the path with ever
+    /// fewer of its folders, then the bare name with other extensions.
+    pub fn candidates(&self) -> Vec<String> {
+        let pieces: Vec<_> =
+            self.path.split(['/', '\\']).filter(|piece| !piece.is_empty() && !piece.ends_with(':')).collect();
+        let mut paths: Vec<_> = (0..pieces.len()).map(|first| pieces[first..].join("/")).collect();
+        if let Some(name) = pieces.last() {
+            let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
+            paths.extend(["dds", "bmp", "png", "jpg", "tga"].map(|extension| format!("{stem}.{extension}")));
+        }
+        paths
+    }
+}
+
+impl Model {
+    /// A model of one node that holds `mesh`.
+    pub fn of_mesh(mesh: Mesh, materials: Vec<Material>) -> Self {
+        let nodes = vec![Node { mesh: Some(0), ..Node::default() }];
+        Self { nodes, meshes: vec![mesh], materials, ..Self::default() }
+    }
+
+    /// The time of the last key, or the number of whole-mesh frames.
+    pub fn frames(&self) -> f32 {
+        let morphs = self.meshes.iter().map(|mesh| mesh.morphs.len() as f32);
+        self.tracks.iter().map(Track::end).chain(morphs).fold(0.0, f32::max)
+    }
+
+    /// Each node's place in the model's space: at `frame`, or at rest.
+    pub fn pose(&self, frame: Option<f32>) -> Vec<Mat4> {
+        let mut pose: Vec<_> = self.nodes.iter().map(|node| node.transform).collect();
+        if let Some(frame) = frame {
+            for track in &self.tracks {
+                pose[track.node] = track.sample(frame);
+            }
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            let parent = node.parent.map_or(Mat4::IDENTITY, |parent| pose[parent]);
+            pose[index] = parent * pose[index] * node.adjustment.matrix();
+        }
+        pose
+    }
+
+    /// Maps each name to the first node that has it.
+    pub(crate) fn nodes_by_name(&self) -> HashMap<String, usize> {
+        self.nodes.iter().enumerate().rev().map(|(index, node)| (node.name.clone(), index)).collect()
+    }
+
+    /// Numbers the nodes depth first. Siblings keep their order, or reverse it as DarkBASIC does for `.x` files.
+    pub(crate) fn sort_nodes(&mut self, reverse_siblings: bool) -> Result<()> {
+        let count = self.nodes.len();
+        let mut children = vec![Vec::new(); count + 1];
+        for (index, node) in self.nodes.iter().enumerate() {
+            children[node.parent.map_or(count, |parent| parent.min(count))].push(index);
+        }
+        if !reverse_siblings {
+            children.iter_mut().for_each(|siblings| siblings.reverse());
+        }
+        let mut renumbered = vec![0; count];
+        let mut sorted = Vec::with_capacity(count);
+        let mut pending = std::mem::take(&mut children[count]);
+        while let Some(index) = pending.pop() {
+            renumbered[index] = sorted.len();
+            let mut node = std::mem::take(&mut self.nodes[index]);
+            node.parent = node.parent.and_then(|parent| renumbered.get(parent).copied());
+            sorted.push(node);
+            pending.append(&mut children[index]);
+        }
+        if sorted.len() < count {
+            return Err(Error::new("some of its nodes are their own ancestors"));
+        }
+        self.nodes = sorted;
+        self.tracks.iter_mut().for_each(|track| track.node = renumbered[track.node]);
+        for bone in self.meshes.iter_mut().flat_map(|mesh| &mut mesh.bones) {
+            bone.node = bone.node.map(|node| renumbered[node]);
+        }
+        Ok(())
+    }
+
+    /// Checks sizes and indices, puts keys in order, and fills in missing normals and parts.
+    pub fn validated(mut self) -> Result<Self> {
+        let nodes = self.nodes.len();
+        if nodes > MAX_NODES {
+            return Err(Error::new(format!("it has {nodes} nodes, and the limit is {MAX_NODES}")));
+        }
+        if nodes == 0 || (self.meshes.is_empty() && self.tracks.is_empty()) {
+            return Err(Error::new("it holds no mesh"));
+        }
+        for (index, node) in self.nodes.iter().enumerate() {
+            if node.parent.is_some_and(|parent| parent >= index) || node.mesh >= Some(self.meshes.len()) {
+                return Err(Error::new(format!("node {index} refers to a parent or mesh that is missing")));
+            }
+        }
+        // A mesh counts once for every node that shows it.
+        let shown = || self.nodes.iter().filter_map(|node| node.mesh).map(|mesh| &self.meshes[mesh]);
+        let total = |count: fn(&Mesh) -> usize| shown().map(count).fold(0, usize::saturating_add);
+        within_limit(total(|mesh| mesh.positions.len()), "vertices")?;
+        within_limit(total(|mesh| mesh.indices.len() / 3), "triangles")?;
+        for mesh in &mut self.meshes {
+            mesh.validate(self.materials.len(), nodes)?;
+        }
+        let mut moved = vec![false; nodes];
+        self.tracks.retain(|track| {
+            track.node < nodes && !track.is_empty() && !std::mem::replace(&mut moved[track.node], true)
+        });
+        self.tracks.iter_mut().for_each(Track::sort);
+        Ok(self)
+    }
+}

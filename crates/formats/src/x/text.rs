@@ -1,0 +1,72 @@
+//! The text encoding.
+
+use super::tree::{Block, Builder};
+use crate::{Error, Result};
+
+pub(super) fn parse(text: &str) -> Result<Block> {
+    let bytes = text.as_bytes();
+    let decimal_commas = has_decimal_commas(bytes);
+    let find = |from: usize, is_end: &dyn Fn(usize) -> bool| (from..bytes.len()).find(|&at| is_end(at));
+    let mut tree = Builder::default();
+    let (mut at, mut line) = (0, 1);
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        at += 1;
+        match byte {
+            b'\n' => line += 1,
+            b'\r' if bytes.get(at) != Some(&b'\n') => line += 1,
+            ..=b' ' => {}
+            b';' | b',' => tree.words.clear(),
+            b'{' => tree.open(Some(line))?,
+            b'}' => tree.close(),
+            b'#' | b'/' if byte == b'#' || bytes.get(at) == Some(&b'/') => {
+                at = find(at, &|at| matches!(bytes[at], b'\n' | b'\r')).unwrap_or(bytes.len());
+            }
+            b'"' | b'<' => {
+                let closer = if byte == b'"' { b'"' } else { b'>' };
+                let end = find(at, &|at| bytes[at] == closer || bytes[at] == b'\n').filter(|&end| bytes[end] == closer);
+                let end = end.ok_or_else(|| Error::at(Some(line), format!("`{}` is not closed", byte as char)))?;
+                if byte == b'"' {
+                    let strings = if tree.expects_name() { &mut tree.words } else { &mut tree.current.strings };
+                    strings.push(text[at..end].replace("\\\\", "\\"));
+                }
+                at = end + 1;
+            }
+            _ => {
+                while bytes.get(at).is_some_and(|&byte| match byte {
+                    b',' => decimal_commas && is_decimal_comma(bytes, at),
+                    b'/' => bytes.get(at + 1) != Some(&b'/'),
+                    _ => byte > b' ' && !matches!(byte, b';' | b'{' | b'}' | b'"'),
+                }) {
+                    at += 1;
+                }
+                let word = &text[start..at];
+                match number(word).filter(|_| !tree.expects_name()) {
+                    Some(number) => tree.current.numbers.push(number),
+                    None => tree.words.extend(word.split('\u{a0}').filter(|word| !word.is_empty()).map(str::to_owned)),
+                }
+            }
+        }
+    }
+    Ok(tree.finish())
+}
+
+fn number(word: &str) -> Option<f64> {
+    if !matches!(word.as_bytes()[0], b'0'..=b'9' | b'-' | b'+' | b'.') {
+        return word.eq_ignore_ascii_case("nan").then_some(0.0);
+    }
+    // Microsoft's C library prints what is not a number as `1.#IND00` and the like.
+    let sloppy = || if word.contains(".#") { Some(0.0) } else { word.replace(',', ".").parse().ok() };
+    word.parse().ok().or_else(sloppy).map(|number: f64| if number.is_finite() { number } else { 0.0 })
+}
+
+/// Whether a comma stands where `%f` puts its point: after a digit, and before exactly six.
+fn is_decimal_comma(bytes: &[u8], at: usize) -> bool {
+    let digits = bytes[at + 1..].iter().take(7).take_while(|byte| byte.is_ascii_digit()).count();
+    bytes[at] == b',' && at > 0 && bytes[at - 1].is_ascii_digit() && digits == 6
+}
+
+/// An exporter that follows its user's locale writes `0,500000`. No index ever starts with a needless zero.
+fn has_decimal_commas(bytes: &[u8]) -> bool {
+    bytes.windows(3).enumerate().any(|(at, three)| three[1..] == *b",0" && is_decimal_comma(bytes, at + 1))
+}
