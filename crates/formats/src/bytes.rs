@@ -14,9 +14,9 @@ impl<'a> Bytes<'a> {
 
     pub fn take(&mut self, count: usize) -> Result<&'a [u8]> {
         let left = self.0.len();
-        self.0
-            .split_off(..count)
-            .ok_or_else(|| Error::new(format!("the file is cut short: {count} bytes are needed where {left} are left")))
+        self.0.split_off(..count).ok_or_else(|| {
+            Error::new(format!("the file is cut short: {count} bytes are needed where {left} are left"))
+        })
     }
 
     /// The next `count` records of `size` bytes, each as a cursor of its own.
@@ -25,7 +25,12 @@ impl<'a> Bytes<'a> {
     }
 
     /// Reads `count` records of `size` bytes.
-    pub fn list<T>(&mut self, count: usize, size: usize, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
+    pub fn list<T>(
+        &mut self,
+        count: usize,
+        size: usize,
+        read: impl Fn(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
         self.records(count, size)?.map(|mut record| read(&mut record)).collect()
     }
 
@@ -87,5 +92,5 @@ impl<'a> Bytes<'a> {
 }
 
 pub(crate) fn text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    sombre_platform::text::decode(bytes).into_owned()
 }

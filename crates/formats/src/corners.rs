@@ -19,11 +19,12 @@ impl Mesh {
             let mut indices = std::mem::take(&mut self.indices);
             for (index, &normal) in indices.iter_mut().zip(corners) {
                 if normals[*index as usize] != normal {
-                    *index = *copies.entry((*index, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
-                        sources.push(*index);
-                        normals.push(normal);
-                        sources.len() as u32 - 1
-                    });
+                    *index =
+                        *copies.entry((*index, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
+                            sources.push(*index);
+                            normals.push(normal);
+                            sources.len() as u32 - 1
+                        });
                 }
             }
             *self = Self { indices, ..self.gather(&sources) };

@@ -87,7 +87,10 @@ impl Track {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.positions.is_empty() && self.rotations.is_empty() && self.scales.is_empty() && self.matrices.is_empty()
+        self.positions.is_empty()
+            && self.rotations.is_empty()
+            && self.scales.is_empty()
+            && self.matrices.is_empty()
     }
 
     /// The frame of the last key.

@@ -7,7 +7,8 @@ use crate::{Clip, Error, Material, Mesh, Model, Part, Result, Texture, within_li
 
 pub(crate) fn read(file: &[u8]) -> Result<Model> {
     let header = Bytes(file).list(17, 4, Bytes::count)?;
-    let [_, version, width, height, frame_size, skins, vertices, uvs, triangles, _, frames] = header[..11] else {
+    let [_, version, width, height, frame_size, skins, vertices, uvs, triangles, _, frames] = header[..11]
+    else {
         return Err(Error::new("its header is cut short"));
     };
     if version != 8 {
@@ -46,6 +47,7 @@ pub(crate) fn read(file: &[u8]) -> Result<Model> {
     mesh.indices = (0..mesh.positions.len() as u32).collect();
     mesh.parts = vec![Part { indices: 0..mesh.indices.len(), material: Some(0) }];
     let skin = section(0).list(skins.min(1), 64, |name| Ok(name.zero_terminated()))?;
-    let material = Material { texture: skin.first().and_then(|path| Texture::named(path)), ..Material::default() };
+    let material =
+        Material { texture: skin.first().and_then(|path| Texture::named(path)), ..Material::default() };
     Ok(Model { clips, ..Model::of_mesh(mesh, vec![material]) })
 }

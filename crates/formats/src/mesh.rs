@@ -58,7 +58,8 @@ impl Mesh {
 
     /// Sorts the triangles into parts, given each one's material.
     pub fn group_by_material(&mut self, materials: &[Option<usize>]) {
-        let mut triangles: Vec<_> = materials.iter().copied().zip(self.indices.as_chunks::<3>().0.to_vec()).collect();
+        let mut triangles: Vec<_> =
+            materials.iter().copied().zip(self.indices.as_chunks::<3>().0.to_vec()).collect();
         triangles.sort_by_key(|triangle| triangle.0);
         self.indices.clear();
         self.parts.clear();
@@ -152,8 +153,12 @@ impl Mesh {
         fit(&mut self.second_uvs, count, Vec2::ZERO);
         self.morphs.retain(|frame| frame.len() == count);
         for part in &mut self.parts {
-            let [start, end] = [part.indices.start, part.indices.end].map(|at| at.min(self.indices.len()) / 3 * 3);
-            *part = Part { indices: start..end, material: part.material.filter(|&material| material < materials) };
+            let [start, end] =
+                [part.indices.start, part.indices.end].map(|at| at.min(self.indices.len()) / 3 * 3);
+            *part = Part {
+                indices: start..end,
+                material: part.material.filter(|&material| material < materials),
+            };
         }
         self.parts.retain(|part| !part.indices.is_empty());
         if self.parts.is_empty() {
@@ -180,5 +185,6 @@ pub(crate) fn fan(corners: usize) -> impl Iterator<Item = [usize; 3]> {
 
 /// The corners of a strip's triangles, all facing one way.
 pub(crate) fn strip(corners: usize) -> impl Iterator<Item = [usize; 3]> {
-    (2..corners).map(|last| if last % 2 == 0 { [last - 2, last - 1, last] } else { [last - 1, last - 2, last] })
+    (2..corners)
+        .map(|last| if last % 2 == 0 { [last - 2, last - 1, last] } else { [last - 1, last - 2, last] })
 }

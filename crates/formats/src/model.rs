@@ -50,7 +50,11 @@ impl Default for Adjustment {
 impl Adjustment {
     pub fn matrix(&self) -> Mat4 {
         let [x, y, z] = self.angles.to_array().map(f32::to_radians);
-        Mat4::from_scale_rotation_translation(self.scale, Quat::from_euler(EulerRot::ZYX, z, y, x), self.offset)
+        Mat4::from_scale_rotation_translation(
+            self.scale,
+            Quat::from_euler(EulerRot::ZYX, z, y, x),
+            self.offset,
+        )
     }
 }
 

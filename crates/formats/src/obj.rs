@@ -59,7 +59,13 @@ fn mesh(piece: &tobj::Mesh) -> Result<Mesh> {
     let mut mesh = Mesh {
         positions: vectors(&piece.positions),
         normals: vectors(&piece.normals),
-        colours: piece.vertex_color.as_chunks().0.iter().map(|&[r, g, b]| pack_colour([r, g, b, 1.0])).collect(),
+        colours: piece
+            .vertex_color
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[r, g, b]| pack_colour([r, g, b, 1.0]))
+            .collect(),
         uvs: piece.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect(),
         indices: piece.indices.clone(),
         ..Mesh::default()

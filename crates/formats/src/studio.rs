@@ -42,10 +42,12 @@ struct Object {
 }
 
 pub(crate) fn read(file: &[u8], creases: Creases) -> Result<Model> {
-    let main = all(Bytes(file), MAIN).next().ok_or_else(|| Error::new("it does not start as a .3ds file does"))?;
+    let main =
+        all(Bytes(file), MAIN).next().ok_or_else(|| Error::new("it does not start as a .3ds file does"))?;
     let in_editor = |id| all(main, EDITOR).flat_map(move |editor| all(editor, id));
     let materials = in_editor(MATERIAL).map(material).collect::<Result<Vec<_>>>()?;
-    let numbers = materials.iter().enumerate().map(|(number, material)| (material.name.clone(), number)).collect();
+    let numbers =
+        materials.iter().enumerate().map(|(number, material)| (material.name.clone(), number)).collect();
     let mut objects = Vec::new();
     for mut chunk in in_editor(OBJECT) {
         let name = chunk.zero_terminated();
@@ -70,12 +72,19 @@ fn add_mesh(model: &mut Model, object: &Object, pivot: Vec3) -> usize {
     let inverse = object.axes.inverse();
     mesh.positions.iter_mut().for_each(|position| *position = inverse.transform_point3(*position) - pivot);
     let for_normals = object.axes.transpose();
-    mesh.normals.iter_mut().for_each(|normal| *normal = for_normals.transform_vector3(*normal).normalize_or_zero());
+    mesh.normals
+        .iter_mut()
+        .for_each(|normal| *normal = for_normals.transform_vector3(*normal).normalize_or_zero());
     model.meshes.push(mesh);
     model.meshes.len() - 1
 }
 
-fn object(name: String, chunk: Bytes, materials: &HashMap<String, usize>, creases: Creases) -> Result<Object> {
+fn object(
+    name: String,
+    chunk: Bytes,
+    materials: &HashMap<String, usize>,
+    creases: Creases,
+) -> Result<Object> {
     let mut mesh = Mesh::default();
     let mut axes = Mat4::IDENTITY;
     let mut after_faces = Bytes(&[]);
@@ -89,7 +98,8 @@ fn object(name: String, chunk: Bytes, materials: &HashMap<String, usize>, crease
                 after_faces = data;
             }
             MESH_AXES => {
-                let [x, y, z, origin] = [vector(&mut data)?, vector(&mut data)?, vector(&mut data)?, vector(&mut data)?];
+                let [x, y, z, origin] =
+                    [vector(&mut data)?, vector(&mut data)?, vector(&mut data)?, vector(&mut data)?];
                 // A mirrored object is stored with its faces right way out, so its axes are mirrored back.
                 let x = if x.dot(z.cross(y)) < 0.0 { -x } else { x };
                 let stated = Mat4::from(Affine3A::from_cols(x.into(), z.into(), y.into(), origin.into()));
@@ -121,7 +131,11 @@ fn object(name: String, chunk: Bytes, materials: &HashMap<String, usize>, crease
     Ok(Object { name, mesh, axes, placed: false })
 }
 
-fn counted<'a, T>(data: &mut Bytes<'a>, size: usize, read: impl Fn(&mut Bytes<'a>) -> Result<T>) -> Result<Vec<T>> {
+fn counted<'a, T>(
+    data: &mut Bytes<'a>,
+    size: usize,
+    read: impl Fn(&mut Bytes<'a>) -> Result<T>,
+) -> Result<Vec<T>> {
     let count = data.u16()?;
     data.list(count.into(), size, read)
 }
@@ -154,7 +168,10 @@ fn material(chunk: Bytes) -> Result<Material> {
             0xa040 => material.power = share(data)? * 100.0,
             0xa050 => material.diffuse.w = 1.0 - share(data)?,
             0xa081 => material.two_sided = true,
-            0xa200 => material.texture = all(data, 0xa300).find_map(|mut name| Texture::named(&name.zero_terminated())),
+            0xa200 => {
+                material.texture =
+                    all(data, 0xa300).find_map(|mut name| Texture::named(&name.zero_terminated()))
+            }
             _ => {}
         }
     }
@@ -164,7 +181,8 @@ fn material(chunk: Bytes) -> Result<Material> {
 
 /// Adds the key framer's nodes, which give the hierarchy, the pivots and the movement.
 fn add_keyed_nodes(model: &mut Model, main: Bytes, objects: &mut [Object]) -> Result<()> {
-    let named: HashMap<_, _> = objects.iter().enumerate().map(|(index, object)| (object.name.clone(), index)).collect();
+    let named: HashMap<_, _> =
+        objects.iter().enumerate().map(|(index, object)| (object.name.clone(), index)).collect();
     let mut by_id = HashMap::new();
     let mut vertices = 0;
     let entries = all(main, KEYFRAMER).flat_map(chunks).filter(|chunk| (0xb001..=0xb007).contains(&chunk.0));
@@ -231,7 +249,9 @@ fn rotations(data: Bytes) -> Result<Keys<Quat>> {
         let angle = if angle.is_finite() { angle } else { 0.0 };
         let start = result.last().map(|key| key.0);
         let steps = start.map_or(1, |_| (angle.abs() / 3.0).ceil().clamp(1.0, 16.0) as u32);
-        let step = axis.try_normalize().map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, angle / steps as f32));
+        let step = axis
+            .try_normalize()
+            .map_or(Quat::IDENTITY, |axis| Quat::from_axis_angle(axis, angle / steps as f32));
         for done in 1..=steps {
             total = (step * total).normalize();
             let start = start.unwrap_or(frame);

@@ -4,7 +4,9 @@ use super::*;
 use crate::bytes::Bytes;
 use crate::fvf::Layout;
 use crate::mesh::{fan, strip};
-use crate::{Adjustment, Bone, Error, Keys, MAX_NODES, Material, Mesh, Model, Node, Part, Result, Texture, Track};
+use crate::{
+    Adjustment, Bone, Error, Keys, MAX_NODES, Material, Mesh, Model, Node, Part, Result, Texture, Track,
+};
 
 /// Direct3D's 65 vertex elements of 8 bytes; the size that the file states for them is wrong.
 const DECLARATION_BYTES: usize = 520;
@@ -64,7 +66,8 @@ impl<'a> Fields<'a> {
     /// The lists that follow one another inside a field.
     fn lists(&self, code: u32) -> Result<Vec<Self>> {
         let mut bytes = self.bytes(code);
-        let next = || Self::read(&mut bytes, true).map(|list| (!list.fields.is_empty()).then_some(list)).transpose();
+        let next =
+            || Self::read(&mut bytes, true).map(|list| (!list.fields.is_empty()).then_some(list)).transpose();
         std::iter::from_fn(next).collect()
     }
 }
@@ -112,7 +115,8 @@ pub(crate) fn read(file: &[u8]) -> Result<Model> {
     let mut next = root.inner(ROOT_ANIMATION)?.unwrap_or_default().inner(SET_TRACKS)?;
     while let Some(fields) = next {
         if let Some(&node) = nodes.get(&fields.text(TRACK_NAME)) {
-            let turn = |key: &mut Bytes| Ok(Quat::from_vec4(Vec4::from_array(key.floats()?).normalize_or(Vec4::W)));
+            let turn =
+                |key: &mut Bytes| Ok(Quat::from_vec4(Vec4::from_array(key.floats()?).normalize_or(Vec4::W)));
             model.tracks.push(Track {
                 node,
                 positions: keys(&fields, POSITIONS, 28, |key| key.vec3())?,
@@ -126,7 +130,12 @@ pub(crate) fn read(file: &[u8]) -> Result<Model> {
     Ok(model)
 }
 
-fn keys<T>(track: &Fields, code: u32, size: usize, read: impl Fn(&mut Bytes) -> Result<T>) -> Result<Keys<T>> {
+fn keys<T>(
+    track: &Fields,
+    code: u32,
+    size: usize,
+    read: impl Fn(&mut Bytes) -> Result<T>,
+) -> Result<Keys<T>> {
     track.bytes(code).list(track.number(code - 1), size, |key| Ok((key.u32()? as f32, read(key)?)))
 }
 
@@ -138,7 +147,8 @@ fn vertices(fields: &Fields) -> Result<Mesh> {
     };
     let unknown = || Error::new(format!("a mesh has vertex format {format} in {} bytes", words * 4));
     let layout = layout.filter(|layout| (3..=words).contains(&layout.words)).ok_or_else(unknown)?;
-    let data = fields.bytes(VERTICES).list(fields.number(VERTEX_COUNT).saturating_mul(words), 4, Bytes::u32)?;
+    let data =
+        fields.bytes(VERTICES).list(fields.number(VERTEX_COUNT).saturating_mul(words), 4, Bytes::u32)?;
     Ok(Layout { words, ..layout }.decode(&data))
 }
 
@@ -165,13 +175,21 @@ fn mesh(fields: &Fields, materials: &mut Vec<Material>) -> Result<Mesh> {
         _ => corners,
     };
     for frame in &fields.morphs {
-        mesh.morphs.extend(frame.inner(FRAME_MESH)?.map(|mesh| vertices(&mesh)).transpose()?.map(|mesh| mesh.positions));
+        mesh.morphs.extend(
+            frame.inner(FRAME_MESH)?.map(|mesh| vertices(&mesh)).transpose()?.map(|mesh| mesh.positions),
+        );
     }
     for bone in fields.lists(BONES)? {
         let count = bone.number(BONE_WEIGHT_COUNT);
         let vertices = bone.bytes(BONE_VERTICES).list(count, 4, Bytes::u32)?;
-        let weights = vertices.into_iter().zip(bone.bytes(BONE_WEIGHTS).list(count, 4, Bytes::f32)?).collect();
-        mesh.bones.push(Bone { name: bone.text(BONE_NAME), node: None, offset: bone.bytes(BONE_OFFSET).mat4()?, weights });
+        let weights =
+            vertices.into_iter().zip(bone.bytes(BONE_WEIGHTS).list(count, 4, Bytes::f32)?).collect();
+        mesh.bones.push(Bone {
+            name: bone.text(BONE_NAME),
+            node: None,
+            offset: bone.bytes(BONE_OFFSET).mat4()?,
+            weights,
+        });
     }
 
     let mut add_part = |indices, colours: Option<Bytes>, texture: String| {

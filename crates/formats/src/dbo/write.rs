@@ -65,7 +65,8 @@ impl Writer {
     }
 
     fn material(&mut self, code: u32, material: &Material) {
-        let others = [material.ambient, material.specular, material.emissive].map(|colour| colour.extend(1.0));
+        let others =
+            [material.ambient, material.specular, material.emissive].map(|colour| colour.extend(1.0));
         self.field(code, |file| {
             [material.diffuse].iter().chain(&others).for_each(|colour| file.floats(colour.as_ref()));
             file.floats(&[material.power]);
@@ -167,14 +168,18 @@ fn mesh(file: &mut Writer, mesh: &Mesh, materials: &[Material], names: &[String]
     file.flag(USES_MATERIAL, mesh.parts.iter().any(|part| part.material.is_some()));
     file.material(MATERIAL, first);
     file.number(TEXTURE_COUNT, mesh.parts.len().max(1));
-    file.lists(TEXTURES, [first].into_iter().chain(mesh.parts.iter().skip(1).map(of_part)), |file, material| {
-        file.text(TEXTURE_NAME, &path(material).unwrap_or_default());
-        if material.texture.is_some() {
-            // Modulate the texture by the lit colour.
-            file.number(TEXTURE_OPERATION, 4);
-            file.number(TEXTURE_FIRST_ARGUMENT, 2);
-        }
-    });
+    file.lists(
+        TEXTURES,
+        [first].into_iter().chain(mesh.parts.iter().skip(1).map(of_part)),
+        |file, material| {
+            file.text(TEXTURE_NAME, &path(material).unwrap_or_default());
+            if material.texture.is_some() {
+                // Modulate the texture by the lit colour.
+                file.number(TEXTURE_OPERATION, 4);
+                file.number(TEXTURE_FIRST_ARGUMENT, 2);
+            }
+        },
+    );
     if mesh.parts.len() > 1 {
         file.flag(USES_PARTS, true);
         file.number(PART_COUNT, mesh.parts.len());
@@ -199,7 +204,9 @@ fn geometry(file: &mut Writer, mesh: &Mesh, triangles: usize) {
     file.number(INDEX_COUNT, mesh.indices.len());
     file.field(VERTICES, |file| file.words(layout.encode(mesh)));
     if !mesh.indices.is_empty() {
-        file.field(INDICES, |file| file.0.extend(mesh.indices.iter().flat_map(|&index| (index as u16).to_le_bytes())));
+        file.field(INDICES, |file| {
+            file.0.extend(mesh.indices.iter().flat_map(|&index| (index as u16).to_le_bytes()))
+        });
     }
     file.number(PRIMITIVE, TRIANGLE_LIST as usize);
     file.number(DRAWN_VERTICES, mesh.positions.len());
@@ -208,7 +215,12 @@ fn geometry(file: &mut Writer, mesh: &Mesh, triangles: usize) {
 
 fn track(file: &mut Writer, track: &Track, name: &str) {
     /// Most kinds of key also hold their change a frame.
-    fn keys<T: Copy, const N: usize>(file: &mut Writer, code: u32, keys: &Keys<T>, floats: fn(T) -> [f32; N]) {
+    fn keys<T: Copy, const N: usize>(
+        file: &mut Writer,
+        code: u32,
+        keys: &Keys<T>,
+        floats: fn(T) -> [f32; N],
+    ) {
         file.number(code - 1, keys.len());
         if keys.is_empty() {
             return;
@@ -216,7 +228,8 @@ fn track(file: &mut Writer, track: &Track, name: &str) {
         file.field(code, |file| {
             for (number, &(frame, value)) in keys.iter().enumerate() {
                 let (next_frame, next) = keys.get(number + 1).copied().unwrap_or((frame, value));
-                let (value, next, span) = (floats(value), floats(next), (next_frame - frame).round().max(1.0));
+                let (value, next, span) =
+                    (floats(value), floats(next), (next_frame - frame).round().max(1.0));
                 file.words([frame.round() as u32]);
                 file.floats(&value);
                 if code != ROTATIONS {

@@ -21,26 +21,31 @@ pub(super) fn add(model: &mut Model, document: &Document, data: &mut Data) -> Re
         .map(|node| (node.index(), (node.clone(), Track::new(node.index() + 1))))
         .collect();
     crate::within_limit(moved.len() * document.animations().len() * 6, "keys")?;
-    let mut start = 0.0;
+    let mut start = 0.0_f32;
     for animation in document.animations() {
         let mut keyed = BTreeMap::new();
         for channel in animation.channels() {
-            if let Some(property) = PROPERTIES.iter().position(|&known| known == channel.target().property()) {
+            if let Some(property) = PROPERTIES.iter().position(|&known| known == channel.target().property())
+            {
                 keyed.insert((channel.target().node().index(), property), keys(&channel, start, data)?);
             }
         }
         let end = keyed.values().flatten().map(|key| key.0).fold(start, f32::max);
         for (index, (node, track)) in &mut moved {
             let (position, rotation, scale) = node.transform().decomposed();
-            let at_rest = [Vec3::from(position).extend(0.0), Vec4::from(rotation), Vec3::from(scale).extend(0.0)];
+            let at_rest =
+                [Vec3::from(position).extend(0.0), Vec4::from(rotation), Vec3::from(scale).extend(0.0)];
             for (property, at_rest) in at_rest.into_iter().enumerate() {
                 // Keys at both ends keep one clip from drifting into the next.
                 let keys = keyed.remove(&(*index, property)).unwrap_or_default();
                 let [first, last] = [keys.first(), keys.last()].map(|key| key.map_or(at_rest, |key| key.1));
                 for (frame, value) in [(start, first)].into_iter().chain(keys).chain([(end, last)]) {
-                    let turn = Quat::from_vec4((value * Vec4::new(-1.0, -1.0, 1.0, 1.0)).normalize_or(Vec4::W));
+                    let turn =
+                        Quat::from_vec4((value * Vec4::new(-1.0, -1.0, 1.0, 1.0)).normalize_or(Vec4::W));
                     match PROPERTIES[property] {
-                        Property::Translation => track.positions.push((frame, value.truncate() * super::MIRROR)),
+                        Property::Translation => {
+                            track.positions.push((frame, value.truncate() * super::MIRROR))
+                        }
                         Property::Rotation => track.rotations.push((frame, turn)),
                         _ => track.scales.push((frame, value.truncate())),
                     }

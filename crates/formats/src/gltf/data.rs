@@ -30,7 +30,9 @@ impl Data {
         for buffer in file.document.buffers() {
             let bytes = match buffer.source() {
                 buffer::Source::Bin => file.blob.take().ok_or("the binary chunk".to_owned()),
-                buffer::Source::Uri(uri) if uri.starts_with("data:") => inline(uri).ok_or("inline data".to_owned()),
+                buffer::Source::Uri(uri) if uri.starts_with("data:") => {
+                    inline(uri).ok_or("inline data".to_owned())
+                }
                 buffer::Source::Uri(uri) => (source.sibling)(&path(uri)).ok_or(path(uri)),
             };
             let bytes = bytes.map_err(|what| Error::new(format!("cannot read its buffer, {what}")))?;
@@ -53,11 +55,13 @@ impl Data {
 
     /// An accessor's elements. Components that it lacks are 1, which suits a colour's alpha.
     pub fn read<const N: usize>(&mut self, accessor: &Accessor) -> Result<Vec<[f32; N]>> {
-        let count = crate::within_limit(accessor.count() / 3, "elements in one accessor").map(|_| accessor.count())?;
+        let count = crate::within_limit(accessor.count() / 3, "elements in one accessor")
+            .map(|_| accessor.count())?;
         if accessor.view().is_none() && count > 1 << 20 {
             return Err(Error::new(format!("an accessor of {count} elements has no data")));
         }
-        self.budget = self.budget.checked_sub(count * N).ok_or_else(|| Error::new("it holds too many numbers"))?;
+        self.budget =
+            self.budget.checked_sub(count * N).ok_or_else(|| Error::new("it holds too many numbers"))?;
         let mut elements = match accessor.view() {
             Some(view) => elements(accessor, self.view(&view, accessor.offset())?, count, view.stride())?,
             None => vec![[0.0; N]; count],
@@ -78,7 +82,12 @@ impl Data {
     }
 }
 
-fn elements<const N: usize>(of: &Accessor, bytes: &[u8], count: usize, stride: Option<usize>) -> Result<Vec<[f32; N]>> {
+fn elements<const N: usize>(
+    of: &Accessor,
+    bytes: &[u8],
+    count: usize,
+    stride: Option<usize>,
+) -> Result<Vec<[f32; N]>> {
     let scaled = |value: f32, most: f32| if of.normalized() { (value / most).max(-1.0) } else { value };
     (0..count)
         .map(|index| {

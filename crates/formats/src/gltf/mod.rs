@@ -75,18 +75,23 @@ fn parse(bytes: &[u8]) -> Result<Gltf> {
     let Gltf { document, blob } = file.map_err(error)?;
     let mut json = document.into_json();
     // These are read well enough without knowing them.
-    json.extensions_required.retain(|name| !name.starts_with("KHR_materials") && name != "KHR_mesh_quantization");
+    json.extensions_required
+        .retain(|name| !name.starts_with("KHR_materials") && name != "KHR_mesh_quantization");
     json.extensions_required.retain(|name| name != "KHR_lights_punctual" && name != "KHR_texture_transform");
     if let Some(name) = json.extensions_required.first() {
         return Err(Error::new(format!("it needs the extension {name}; export it without that")));
     }
     // The library's validation trusts these, and its accessors panic on them.
     let primitives = json.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let mut positions = primitives.filter_map(|primitive| primitive.attributes.get(&Checked::Valid(Semantic::Positions)));
-    let mut targets = json.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
+    let mut positions =
+        primitives.filter_map(|primitive| primitive.attributes.get(&Checked::Valid(Semantic::Positions)));
+    let mut targets =
+        json.animations.iter().flat_map(|animation| &animation.channels).map(|channel| &channel.target);
     if positions.any(|accessor| accessor.value() >= json.accessors.len())
         || targets.any(|target| target.node.value() >= json.nodes.len() || target.path == Checked::Invalid)
-        || json.images.iter().any(|image| image.buffer_view.as_ref().map_or(image.uri.is_none(), |_| image.mime_type.is_none()))
+        || json.images.iter().any(|image| {
+            image.buffer_view.as_ref().map_or(image.uri.is_none(), |_| image.mime_type.is_none())
+        })
     {
         return Err(Error::new("a mesh, animation or image refers to something that is missing"));
     }
@@ -99,12 +104,16 @@ fn texture(image: &gltf::Image, data: &Data) -> Result<Texture> {
         gltf::image::Source::Uri { uri, .. } if uri.starts_with("data:") => data::inline(uri).map(Into::into),
         gltf::image::Source::Uri { uri, .. } => return Ok(Texture { path: data::path(uri), embedded: None }),
     };
-    Ok(Texture { path: image.name().map_or_else(|| format!("image {}", image.index()), str::to_owned), embedded })
+    Ok(Texture {
+        path: image.name().map_or_else(|| format!("image {}", image.index()), str::to_owned),
+        embedded,
+    })
 }
 
 fn material(material: &gltf::Material, pictures: &[Texture]) -> Material {
     let surface = material.pbr_metallic_roughness();
-    let [red, green, blue] = if material.emissive_texture().is_some() { [0.0; 3] } else { material.emissive_factor() };
+    let [red, green, blue] =
+        if material.emissive_texture().is_some() { [0.0; 3] } else { material.emissive_factor() };
     Material {
         name: material.name().unwrap_or_default().to_owned(),
         emissive: for_screen([red, green, blue, 1.0]).truncate(),
@@ -175,7 +184,10 @@ fn piece(primitive: &Primitive, bones: usize, data: &mut Data) -> Result<Mesh> {
         let weights = attribute(primitive, Semantic::Weights(set), data, |weights: [f32; 4]| weights)?;
         for ((vertex, joints), weights) in (0..mesh.positions.len() as u32).zip(joints).zip(weights) {
             for (joint, weight) in joints.into_iter().zip(weights).filter(|pair| pair.1 > 0.0) {
-                mesh.bones.get_mut(joint as usize).into_iter().for_each(|bone| bone.weights.push((vertex, weight)));
+                mesh.bones
+                    .get_mut(joint as usize)
+                    .into_iter()
+                    .for_each(|bone| bone.weights.push((vertex, weight)));
             }
         }
     }

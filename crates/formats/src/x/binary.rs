@@ -40,7 +40,12 @@ pub(super) fn parse(body: &[u8], doubles: bool) -> Result<Block> {
             TEMPLATE => tree.words = vec!["template".to_owned()],
             // Punctuation, and the type names of templates.
             0 | 12..=20 | 40..=52 => tree.words.clear(),
-            _ => return Err(Error::new(format!("unknown token {token}, {} bytes from the end", bytes.0.len()))),
+            _ => {
+                return Err(Error::new(format!(
+                    "unknown token {token}, {} bytes from the end",
+                    bytes.0.len()
+                )));
+            }
         }
     }
     Ok(tree.finish())
@@ -61,7 +66,8 @@ pub(super) fn unpack(body: &[u8]) -> Result<Vec<u8>> {
         let damaged = || Error::new(format!("its compressed data is damaged after {start} bytes"));
         let packed = bytes.take(packed_size)?.strip_prefix(b"CK").ok_or_else(damaged)?;
         let flags = TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
-        let (status, _, written) = decompress(&mut DecompressorOxide::new(), packed, &mut unpacked, start, flags);
+        let (status, _, written) =
+            decompress(&mut DecompressorOxide::new(), packed, &mut unpacked, start, flags);
         if status != TINFLStatus::Done {
             return Err(damaged());
         }

@@ -28,7 +28,9 @@ pub(super) fn read(block: &Block, materials: &[Option<usize>], creases: Creases)
     for uvs in [&mut mesh.uvs, &mut mesh.second_uvs].into_iter().filter(|uvs| !uvs.is_empty()) {
         uvs.resize(mesh.positions.len(), Vec2::ZERO);
     }
-    if let Some(normals) = block.child("meshnormals").and_then(|normals| corner_normals(normals, &mesh.indices)) {
+    if let Some(normals) =
+        block.child("meshnormals").and_then(|normals| corner_normals(normals, &mesh.indices))
+    {
         mesh.set_corner_normals(&normals, creases);
     }
     if let Some(list) = block.child("meshmateriallist") {
@@ -77,7 +79,11 @@ fn bone(block: &Block) -> Result<Bone> {
         name: block.strings.first().cloned().unwrap_or_default(),
         node: None,
         offset: data.mat4()?,
-        weights: vertices.iter().zip(weights).map(|(&vertex, &weight)| (vertex as u32, weight as f32)).collect(),
+        weights: vertices
+            .iter()
+            .zip(weights)
+            .map(|(&vertex, &weight)| (vertex as u32, weight as f32))
+            .collect(),
     })
 }
 

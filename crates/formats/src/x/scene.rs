@@ -38,7 +38,7 @@ pub(super) fn build(root: &Block, creases: Creases) -> Result<Model> {
     // DarkBASIC plays the last set, so that one keeps its frame numbers and the others follow it.
     let mut tracks = Vec::new();
     let mut track_of = HashMap::new();
-    let mut start = 0.0;
+    let mut start = 0.0_f32;
     for set in root.children.iter().rev().filter(|block| block.kind == "animationset") {
         let mut end = start;
         for animation in set.all("animation") {
@@ -158,7 +158,9 @@ fn read_keys(block: &Block, start: f32, track: &mut Track) -> Result<f32> {
             (1, 3) => track.scales.push((frame, data.vec3()?)),
             (2, 3) => track.positions.push((frame, data.vec3()?)),
             (3 | 4, 16) => track.matrices.push((frame, data.mat4()?)),
-            (_, size) => return Err(block.error(format_args!("a key of type {kind} cannot have {size} numbers"))),
+            (_, size) => {
+                return Err(block.error(format_args!("a key of type {kind} cannot have {size} numbers")));
+            }
         }
     }
     Ok(end)

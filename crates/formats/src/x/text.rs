@@ -24,10 +24,13 @@ pub(super) fn parse(text: &str) -> Result<Block> {
             }
             b'"' | b'<' => {
                 let closer = if byte == b'"' { b'"' } else { b'>' };
-                let end = find(at, &|at| bytes[at] == closer || bytes[at] == b'\n').filter(|&end| bytes[end] == closer);
-                let end = end.ok_or_else(|| Error::at(Some(line), format!("`{}` is not closed", byte as char)))?;
+                let end = find(at, &|at| bytes[at] == closer || bytes[at] == b'\n')
+                    .filter(|&end| bytes[end] == closer);
+                let end =
+                    end.ok_or_else(|| Error::at(Some(line), format!("`{}` is not closed", byte as char)))?;
                 if byte == b'"' {
-                    let strings = if tree.expects_name() { &mut tree.words } else { &mut tree.current.strings };
+                    let strings =
+                        if tree.expects_name() { &mut tree.words } else { &mut tree.current.strings };
                     strings.push(text[at..end].replace("\\\\", "\\"));
                 }
                 at = end + 1;
@@ -43,7 +46,9 @@ pub(super) fn parse(text: &str) -> Result<Block> {
                 let word = &text[start..at];
                 match number(word).filter(|_| !tree.expects_name()) {
                     Some(number) => tree.current.numbers.push(number),
-                    None => tree.words.extend(word.split('\u{a0}').filter(|word| !word.is_empty()).map(str::to_owned)),
+                    None => tree
+                        .words
+                        .extend(word.split('\u{a0}').filter(|word| !word.is_empty()).map(str::to_owned)),
                 }
             }
         }

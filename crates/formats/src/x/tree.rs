@@ -90,7 +90,8 @@ pub(super) struct Numbers<'a> {
 impl<'a> Numbers<'a> {
     pub fn take(&mut self, count: usize) -> Result<&'a [f64]> {
         let left = self.rest.len();
-        let short = || self.block.error(format_args!("{count} more numbers are needed where {left} are left"));
+        let short =
+            || self.block.error(format_args!("{count} more numbers are needed where {left} are left"));
         self.rest.split_off(..count).ok_or_else(short)
     }
 

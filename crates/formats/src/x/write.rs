@@ -16,7 +16,8 @@ pub fn write(model: &Model) -> String {
         }
         if framed {
             open.push(index);
-            let name: String = node.name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
+            let name: String =
+                node.name.chars().map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
             let cells = joined((node.transform * node.adjustment.matrix()).to_cols_array().map(decimal), ",");
             let _ = writeln!(text, "Frame {name} {{\nFrameTransformMatrix {{ {cells};; }}");
         }
@@ -31,10 +32,15 @@ fn mesh_block(mesh: &Mesh, materials: &[Material]) -> String {
     let faces = list(mesh.indices.chunks(3).map(|corners| format!("3;{};", joined(corners, ","))));
     let mut text = format!("Mesh {{\n{}{faces}", list(mesh.positions.iter().map(|p| floats(p.as_ref()))));
     if !mesh.normals.is_empty() {
-        let _ = writeln!(text, "MeshNormals {{\n{}{faces}}}", list(mesh.normals.iter().map(|n| floats(n.as_ref()))));
+        let _ = writeln!(
+            text,
+            "MeshNormals {{\n{}{faces}}}",
+            list(mesh.normals.iter().map(|n| floats(n.as_ref())))
+        );
     }
     if !mesh.uvs.is_empty() {
-        let _ = writeln!(text, "MeshTextureCoords {{\n{}}}", list(mesh.uvs.iter().map(|uv| floats(uv.as_ref()))));
+        let _ =
+            writeln!(text, "MeshTextureCoords {{\n{}}}", list(mesh.uvs.iter().map(|uv| floats(uv.as_ref()))));
     }
     if !mesh.colours.is_empty() {
         let entries = mesh.colours.iter().enumerate().map(|(vertex, colour)| {
@@ -47,7 +53,8 @@ fn mesh_block(mesh: &Mesh, materials: &[Material]) -> String {
     let mut blocks = String::new();
     for (number, part) in mesh.parts.iter().enumerate() {
         numbers[part.indices.start / 3..part.indices.end / 3].fill(number);
-        blocks += &material_block(part.material.map_or(&Material::default(), |material| &materials[material]));
+        blocks +=
+            &material_block(part.material.map_or(&Material::default(), |material| &materials[material]));
     }
     let _ = writeln!(text, "MeshMaterialList {{\n{};\n{}{blocks}}}", mesh.parts.len(), list(numbers.iter()));
     text + "}\n"
@@ -56,7 +63,8 @@ fn mesh_block(mesh: &Mesh, materials: &[Material]) -> String {
 fn material_block(material: &Material) -> String {
     let [diffuse, specular, emissive] =
         [&material.diffuse.as_ref()[..], material.specular.as_ref(), material.emissive.as_ref()].map(floats);
-    let texture = material.texture.as_ref().map(|texture| texture.path.replace('\\', "/").replace(['"', '\n'], ""));
+    let texture =
+        material.texture.as_ref().map(|texture| texture.path.replace('\\', "/").replace(['"', '\n'], ""));
     let texture = texture.map(|path| format!("TextureFilename {{ \"{path}\"; }} ")).unwrap_or_default();
     format!("Material {{ {diffuse}; {}; {specular}; {emissive}; {texture}}}\n", decimal(material.power))
 }
