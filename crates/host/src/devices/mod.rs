@@ -1,0 +1,74 @@
+//! What the machine has besides a screen: sound output, gamepads, clipboard and fonts.
+
+#[cfg_attr(target_os = "linux", path = "gamepads_linux.rs")]
+mod gamepads;
+mod sound;
+#[cfg_attr(target_os = "linux", path = "speaker_linux.rs")]
+mod speaker;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use sombre_platform::{FontFile, Gamepad};
+
+pub(crate) use sound::SoundOutput;
+
+/// Where packages put SoundFonts.
+const SOUND_FONT_FOLDERS: [&str; 3] =
+    ["/usr/share/sounds/sf2", "/usr/share/soundfonts", "/usr/local/share/soundfonts"];
+
+/// Each is opened when it is first needed, since most programs need none.
+#[derive(Default)]
+pub(crate) struct Devices {
+    gamepads: Option<gamepads::Gamepads>,
+    clipboard: Option<Option<arboard::Clipboard>>,
+    fonts: Option<fontdb::Database>,
+}
+
+impl Devices {
+    pub fn gamepads(&mut self) -> Vec<Gamepad> {
+        self.gamepads.get_or_insert_with(gamepads::Gamepads::new).read()
+    }
+
+    pub fn clipboard(&mut self) -> Option<&mut arboard::Clipboard> {
+        self.clipboard.get_or_insert_with(|| arboard::Clipboard::new().ok()).as_mut()
+    }
+
+    fn fonts(&mut self) -> &fontdb::Database {
+        self.fonts.get_or_insert_with(|| {
+            let mut fonts = fontdb::Database::new();
+            fonts.load_system_fonts();
+            fonts
+        })
+    }
+
+    pub fn font_families(&mut self) -> Vec<String> {
+        let names = self.fonts().faces().flat_map(|face| &face.families).map(|(name, _)| name.clone());
+        names.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    pub fn font(&mut self, family: &str, bold: bool, italic: bool) -> Option<FontFile> {
+        let name = self.font_families().into_iter().find(|name| name.eq_ignore_ascii_case(family))?;
+        let face = self.fonts().query(&fontdb::Query {
+            families: &[fontdb::Family::Name(&name)],
+            weight: if bold { fontdb::Weight::BOLD } else { fontdb::Weight::NORMAL },
+            style: if italic { fontdb::Style::Italic } else { fontdb::Style::Normal },
+            ..Default::default()
+        })?;
+        self.fonts().with_face_data(face, |bytes, index| FontFile { bytes: bytes.to_vec(), index })
+    }
+}
+
+/// The file that `SOMBRE_SOUNDFONT` names, or else the first installed one.
+pub(crate) fn sound_font() -> Option<Vec<u8>> {
+    let installed = || {
+        let files = SOUND_FONT_FOLDERS
+            .iter()
+            .flat_map(std::fs::read_dir)
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        files.filter(|path| path.extension().is_some_and(|extension| extension == "sf2")).min()
+    };
+    std::fs::read(std::env::var_os("SOMBRE_SOUNDFONT").map(PathBuf::from).or_else(installed)?).ok()
+}

@@ -1,0 +1,275 @@
+//! The [`Host`] of a desktop machine, with a window or headless.
+
+use std::collections::VecDeque;
+use std::io::Write;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use chrono::{Datelike, Timelike};
+use sombre_platform::{
+    DateTime, Display, Ended, Event, FontFile, Frame, Gamepad, Host, Pace, SharedSound, WindowSetting,
+};
+
+use crate::capture::Capture;
+use crate::clock::Clock;
+use crate::devices::{Devices, SoundOutput};
+use crate::run::{STOP_CHECK, Stop};
+use crate::script::Script;
+use crate::window::WindowLink;
+use crate::{ClockKind, Options};
+
+/// Frames a second where nothing else sets a rate.
+const USUAL_RATE: u32 = 60;
+
+/// How often the original refreshes in a loop with no `sync`.
+const LOOP_TURN_RATE: u32 = 250;
+
+/// The time of day at which a repeatable run begins, before its seed is added: noon on 1 January 2000.
+const REPEATABLE_START: i64 = 946_728_000;
+
+pub(crate) struct NativeHost {
+    stop: Stop,
+    capture: Arc<Capture>,
+    window: Option<WindowLink>,
+    devices: Option<Devices>,
+    sound: Option<SoundOutput>,
+    clock: Clock,
+    script: Script,
+    events: VecDeque<Event>,
+    frames: u64,
+    frame_limit: u64,
+    /// Time spent waiting for input that does not yet add up to a frame.
+    idle: Duration,
+    fixed_seed: Option<u64>,
+    /// The clipboard of a run that cannot reach the desktop's.
+    clipboard: String,
+}
+
+fn frame_length(rate: u32) -> Duration {
+    // Rounding up makes `rate` frames last a whole second.
+    Duration::from_nanos(1_000_000_000u64.div_ceil(rate.max(1).into()))
+}
+
+impl NativeHost {
+    pub fn new(
+        options: &Options,
+        stop: Stop,
+        capture: Arc<Capture>,
+        script: Script,
+        window: Option<WindowLink>,
+    ) -> Self {
+        let clock = Clock::new(options.headless && options.clock == ClockKind::Virtual);
+        NativeHost {
+            stop,
+            capture,
+            devices: window.is_some().then(Devices::default),
+            window,
+            sound: None,
+            fixed_seed: options.seed.or(clock.is_virtual().then_some(0)),
+            clock,
+            script,
+            events: VecDeque::new(),
+            frames: 0,
+            frame_limit: options.frames.unwrap_or(u64::MAX),
+            idle: Duration::ZERO,
+            clipboard: String::new(),
+        }
+    }
+
+    /// Ends the run. What the program shows from now on is no longer captured.
+    fn end(&mut self) -> Ended {
+        self.stop.raise();
+        self.capture.close(self.clock.now());
+        Ended
+    }
+
+    fn wait_until(&mut self, deadline: Duration) -> Result<(), Ended> {
+        let waited = self.clock.wait_until(deadline, &self.stop);
+        if let Some(sound) = &mut self.sound {
+            sound.catch_up(self.clock.now());
+        }
+        waited.map_err(|Ended| self.end())
+    }
+
+    fn count_frames(&mut self, count: u64) -> Result<(), Ended> {
+        self.frames += count;
+        self.capture.show_progress(self.frames);
+        if self.frames >= self.frame_limit { Err(self.end()) } else { Ok(()) }
+    }
+
+    /// Waits for the user, or with no window just waits, for a short time.
+    fn listen(&mut self, time: Duration) -> Result<(), Ended> {
+        let start = self.clock.now();
+        match &self.window {
+            Some(window) => {
+                self.events.extend(window.wait_for_event(time));
+                self.wait_until(start)?;
+            }
+            None => self.wait_until(start + time)?,
+        }
+        // Frames pass while a program waits, or the script's next event and the last frame would never come.
+        self.idle += self.clock.now() - start;
+        let frames = (self.idle.as_nanos() / frame_length(USUAL_RATE).as_nanos()) as u32;
+        self.idle -= frame_length(USUAL_RATE) * frames;
+        self.count_frames(frames.into())
+    }
+
+    fn has_event(&mut self) -> bool {
+        self.script.deliver(self.frames, &mut self.events);
+        self.events.extend(self.window.iter().flat_map(WindowLink::events));
+        !self.events.is_empty()
+    }
+}
+
+impl Drop for NativeHost {
+    fn drop(&mut self) {
+        self.end();
+        std::io::stdout().flush().ok();
+    }
+}
+
+impl Host for NativeHost {
+    fn present(&mut self, frame: Frame<'_>) {
+        if frame.pixels.is_empty() || frame.pixels.len() != frame.width as usize * frame.height as usize {
+            return;
+        }
+        self.capture.frame(frame, self.clock.now());
+        if let Some(window) = &self.window {
+            window.present(frame);
+        }
+    }
+
+    fn end_frame(&mut self, pace: Pace) -> Result<(), Ended> {
+        let length = match (pace, &self.window) {
+            (Pace::Rate(rate @ 1..), _) => frame_length(rate),
+            _ if self.clock.is_virtual() => frame_length(USUAL_RATE),
+            (Pace::Display | Pace::Rate(_), Some(window)) => {
+                frame_length(window.display().refresh_rate.round() as u32)
+            }
+            (Pace::LoopTurn, Some(_)) => frame_length(LOOP_TURN_RATE),
+            _ => Duration::ZERO,
+        };
+        let end = self.clock.next_frame_end(length);
+        self.wait_until(end)?;
+        self.count_frames(1)
+    }
+
+    fn now(&mut self) -> Duration {
+        self.clock.now()
+    }
+
+    fn clock_is_virtual(&self) -> bool {
+        self.clock.is_virtual()
+    }
+
+    fn wait(&mut self, time: Duration) -> Result<(), Ended> {
+        self.wait_until(self.clock.now().saturating_add(time))
+    }
+
+    fn keep_alive(&mut self, worked: Duration) -> Result<(), Ended> {
+        self.wait(if self.clock.is_virtual() { worked } else { Duration::ZERO })
+    }
+
+    fn next_event(&mut self) -> Option<Event> {
+        self.events.pop_front().or_else(|| self.has_event().then(|| self.events.pop_front())?)
+    }
+
+    fn wait_for_event(&mut self, limit: Option<Duration>) -> Result<(), Ended> {
+        if limit.is_none() && self.window.is_none() && !self.has_event() {
+            let Some(frame) = self.script.next_frame() else { return Err(self.end()) };
+            self.keep_alive(frame_length(USUAL_RATE) * (frame - self.frames) as u32)?;
+            self.frames = frame;
+        }
+        let deadline = limit.map_or(Duration::MAX, |limit| self.clock.now().saturating_add(limit));
+        while !self.has_event() && self.clock.now() < deadline {
+            self.listen(deadline.saturating_sub(self.clock.now()).min(STOP_CHECK / 2))?;
+        }
+        self.wait(Duration::ZERO)
+    }
+
+    fn print(&mut self, text: &str) {
+        if self.window.is_none() {
+            // A reader that has had enough, such as `head`, is no reason to fail.
+            std::io::stdout().write_all(text.as_bytes()).ok();
+        }
+    }
+
+    fn notice(&mut self, line: &str) {
+        eprintln!("sombre: {line}");
+    }
+
+    fn seed(&mut self) -> u64 {
+        self.fixed_seed
+            .unwrap_or_else(|| SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_micros() as u64)
+    }
+
+    fn date_time(&mut self) -> DateTime {
+        let time = match self.fixed_seed {
+            Some(seed) => {
+                let seconds = REPEATABLE_START + i64::from(seed as u32) + self.clock.now().as_secs() as i64;
+                chrono::DateTime::from_timestamp(seconds, 0).unwrap_or_default().naive_utc()
+            }
+            None => chrono::Local::now().naive_local(),
+        };
+        let [month, day, hour, minute, second] =
+            [time.month(), time.day(), time.hour(), time.minute(), time.second()].map(|part| part as u8);
+        DateTime { year: time.year(), month, day, hour, minute, second }
+    }
+
+    fn has_window(&self) -> bool {
+        self.window.is_some()
+    }
+
+    fn set_window(&mut self, setting: WindowSetting) {
+        if let WindowSetting::PointerPosition(x, y) = setting {
+            self.script.pointer = (x, y);
+        }
+        if let Some(window) = &self.window {
+            window.set(setting);
+        }
+    }
+
+    fn display(&mut self) -> Display {
+        self.window.as_ref().map(WindowLink::display).unwrap_or_default()
+    }
+
+    fn play_sound(&mut self, source: SharedSound) {
+        let mut output = SoundOutput::new(source, self.capture.clone(), self.clock.now());
+        if self.window.is_some()
+            && let Err(cause) = output.open_device()
+        {
+            self.notice(&format!("no sound device ({cause}), so this run is silent"));
+        }
+        self.sound = Some(output);
+    }
+
+    fn gamepads(&mut self) -> Vec<Gamepad> {
+        self.devices.as_mut().map(Devices::gamepads).unwrap_or_default()
+    }
+
+    fn clipboard(&mut self) -> String {
+        match self.devices.as_mut().and_then(Devices::clipboard) {
+            Some(clipboard) => clipboard.get_text().unwrap_or_default(),
+            None => self.clipboard.clone(),
+        }
+    }
+
+    fn set_clipboard(&mut self, text: &str) {
+        match self.devices.as_mut().and_then(Devices::clipboard) {
+            Some(clipboard) => clipboard.set_text(text).unwrap_or_default(),
+            None => text.clone_into(&mut self.clipboard),
+        }
+    }
+
+    fn font_families(&mut self) -> Vec<String> {
+        self.devices.as_mut().map(Devices::font_families).unwrap_or_default()
+    }
+
+    fn font(&mut self, family: &str, bold: bool, italic: bool) -> Option<FontFile> {
+        self.devices.as_mut()?.font(family, bold, italic)
+    }
+
+    fn sound_font(&mut self) -> Option<Vec<u8>> {
+        crate::devices::sound_font()
+    }
+}

@@ -1,0 +1,106 @@
+//! Turns the window's input into the program's.
+
+use sombre_platform::{Event, Key, WindowSetting};
+use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::keyboard::PhysicalKey;
+use winit::window::Window;
+
+use super::app::App;
+
+#[derive(Default)]
+pub(super) struct Pointer {
+    /// In the window's pixels.
+    pub position: Option<(f64, f64)>,
+    pub capture_wanted: bool,
+    /// While it is, movement comes from the mouse itself and so goes on at the window's edge.
+    pub is_captured: bool,
+    /// Movement too small to report yet.
+    remainder: (f64, f64),
+}
+
+impl App {
+    fn send(&self, event: Event) {
+        // This fails only when the program has ended.
+        self.events.send(event).ok();
+    }
+
+    fn send_movement(&mut self, (x, y): (f64, f64)) {
+        let (x, y) = (x + self.pointer.remainder.0, y + self.pointer.remainder.1);
+        self.pointer.remainder = (x.fract(), y.fract());
+        self.send(Event::MouseMoved { x: x as i32, y: y as i32 });
+    }
+
+    pub(super) fn forward_motion(&mut self, movement: (f64, f64)) {
+        if self.pointer.is_captured {
+            self.send_movement(movement);
+        }
+    }
+
+    pub(super) fn forward(&mut self, window: &Window, event: WindowEvent) {
+        match event {
+            // Keys that were held when the window got the focus were meant for another.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => self.forward_key(window, &event),
+            WindowEvent::ModifiersChanged(modifiers) => self.alt_is_held = modifiers.state().alt_key(),
+            WindowEvent::Focused(focused) => {
+                self.update_capture(window);
+                self.send(if focused { Event::FocusGained } else { Event::FocusLost });
+            }
+            WindowEvent::CursorLeft { .. } => self.pointer.position = None,
+            WindowEvent::CursorMoved { position, .. } => {
+                if let (Some((x, y)), false) =
+                    (self.pointer.position.replace(position.into()), self.pointer.is_captured)
+                {
+                    self.send_movement((position.x - x, position.y - y));
+                }
+                let pixel = |at: f64, start: usize, length: usize, size: u32| {
+                    (((at.floor() + 0.5 - start as f64) * f64::from(size) / length as f64) as i32)
+                        .clamp(0, size as i32 - 1)
+                };
+                let x = pixel(position.x, self.area.left, self.area.width, self.picture.width);
+                let y = pixel(position.y, self.area.top, self.area.height, self.picture.height);
+                self.send(Event::PointerAt { x, y });
+            }
+            WindowEvent::MouseInput { state, button, .. } => {
+                let order = [
+                    MouseButton::Left,
+                    MouseButton::Right,
+                    MouseButton::Middle,
+                    MouseButton::Back,
+                    MouseButton::Forward,
+                ];
+                if let Some(number) = order.iter().position(|known| *known == button) {
+                    self.send(if state.is_pressed() {
+                        Event::ButtonDown(number as u8)
+                    } else {
+                        Event::ButtonUp(number as u8)
+                    });
+                }
+            }
+            WindowEvent::MouseWheel { delta, .. } => self.send(Event::Wheel(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => (notches * 120.0) as i32,
+                MouseScrollDelta::PixelDelta(pixels) => (pixels.y * 3.0) as i32,
+            })),
+            _ => {}
+        }
+    }
+
+    fn forward_key(&mut self, window: &Window, event: &KeyEvent) {
+        let key = match event.physical_key {
+            // winit's names are the W3C's, but for the logo keys.
+            PhysicalKey::Code(code) => {
+                Key::from_code(&format!("{code:?}").replace("Super", "Meta")).unwrap_or(Key::UNKNOWN)
+            }
+            PhysicalKey::Unidentified(_) => Key::UNKNOWN,
+        };
+        if !event.state.is_pressed() {
+            self.send(Event::KeyUp(key));
+        } else if key != Key::ENTER || !self.alt_is_held {
+            let mut text =
+                event.text.as_deref().unwrap_or_default().chars().filter(|character| *character != '\u{7f}');
+            self.send(Event::KeyDown { key, text: text.next() });
+            text.for_each(|more| self.send(Event::KeyDown { key, text: Some(more) }));
+        } else if !event.repeat {
+            self.apply(window, WindowSetting::FullScreen(window.fullscreen().is_none()));
+        }
+    }
+}
