@@ -25,16 +25,22 @@
 //! - No input panics: what is off the target, empty or not finite draws nothing.
 
 #![warn(missing_docs)]
-#![allow(dead_code)]
 
+mod canvas;
+mod color;
+mod geometry;
 mod list;
 mod mesh;
+mod pool;
 mod rect;
 mod renderer;
+mod simd;
 mod stage;
+mod state;
 mod style;
 mod target;
 mod texture;
+mod tile;
 mod view;
 
 pub use glam;

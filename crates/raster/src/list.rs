@@ -1,9 +1,16 @@
 //! The ordered list of a frame's work.
 
-use crate::{Blend, Light, MAX_LIGHTS, Mesh, Rect, Sampler, Style, Texture, View};
+use crate::state::State;
+use crate::view::Camera;
+use crate::{
+    Blend, Cull, DepthTest, Light, MAX_LIGHTS, Material, Mesh, Rect, Sampler, Stage, Style, Texture, View,
+};
 use glam::{Mat4, Vec2, Vec3};
 use std::ops::Range;
 use std::sync::Arc;
+
+/// The fixed cost of a draw, in triangles.
+const DRAW_WORK: u64 = 24;
 
 /// A corner of a 2D triangle.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,7 +39,7 @@ pub(crate) enum Command {
     Fill { rect: Rect, color: u32, blend: Blend },
     Blit(Blit),
     Spans(Range<u32>),
-    Screen { vertices: Range<u32>, style: u32, clip: Rect },
+    Screen { vertices: Range<u32>, state: u32 },
     Draw(u32),
 }
 
@@ -58,8 +65,13 @@ pub(crate) struct Span {
 pub(crate) struct Draw {
     pub mesh: Arc<Mesh>,
     pub model: Mat4,
-    pub style: u32,
-    pub view: u32,
+    pub material: Option<Material>,
+    pub normalize: bool,
+    pub cull: Cull,
+    pub wireframe: bool,
+    pub depth_bias: f32,
+    pub state: u32,
+    pub camera: u32,
     pub lighting: Lighting,
 }
 
@@ -75,8 +87,13 @@ pub(crate) struct Lighting {
 pub struct DrawList {
     pub(crate) commands: Vec<Command>,
     pub(crate) draws: Vec<Draw>,
-    pub(crate) styles: Vec<Style>,
-    pub(crate) views: Vec<View>,
+    /// For each command, the geometry work up to its end, by which threads share it out.
+    pub(crate) work: Vec<u64>,
+    /// The pixels that clears, fills and blits touch.
+    pub(crate) flat_area: u64,
+    pub(crate) clears_depth: bool,
+    pub(crate) states: Vec<State>,
+    pub(crate) cameras: Vec<Camera>,
     pub(crate) lights: Vec<Light>,
     pub(crate) spans: Vec<Span>,
     pub(crate) screen_vertices: Vec<ScreenVertex>,
@@ -96,8 +113,11 @@ impl DrawList {
         DrawList {
             commands: Vec::new(),
             draws: Vec::new(),
-            styles: Vec::new(),
-            views: Vec::new(),
+            work: Vec::new(),
+            flat_area: 0,
+            clears_depth: false,
+            states: Vec::new(),
+            cameras: Vec::new(),
             lights: Vec::new(),
             spans: Vec::new(),
             screen_vertices: Vec::new(),
@@ -110,8 +130,11 @@ impl DrawList {
     pub fn reset(&mut self) {
         self.commands.clear();
         self.draws.clear();
-        self.styles.clear();
-        self.views.clear();
+        self.work.clear();
+        self.flat_area = 0;
+        self.clears_depth = false;
+        self.states.clear();
+        self.cameras.clear();
         self.lights.clear();
         self.spans.clear();
         self.screen_vertices.clear();
@@ -132,32 +155,40 @@ impl DrawList {
 
     /// Sets the colour (if one is given) and resets the depth (if asked) in a rectangle.
     pub fn clear(&mut self, rect: Rect, color: Option<u32>, depth: bool) {
-        self.commands.push(Command::Clear { rect: rect.intersect(Rect::ALL), color, depth });
+        let rect = rect.intersect(Rect::ALL);
+        self.clears_depth |= depth;
+        self.push_flat(rect, Command::Clear { rect, color, depth });
     }
 
     /// Sets the camera for the draws that follow.
     pub fn set_view(&mut self, view: &View) {
-        self.views.push(*view);
+        self.cameras.push(Camera::new(view));
     }
 
     /// Sets the ambient light and the first [`MAX_LIGHTS`] of `lights` for the draws that follow.
     pub fn set_lights(&mut self, ambient: Vec3, lights: &[Light]) {
         let start = self.lights.len() as u32;
-        self.lights.extend(lights.iter().take(MAX_LIGHTS));
+        self.lights.extend(lights.iter().take(MAX_LIGHTS).map(|light| light.prepared()));
         self.lighting = Lighting { ambient, lights: start..self.lights.len() as u32 };
     }
 
     /// Draws a mesh, which `model` takes to world space. Without a view, nothing is drawn.
     pub fn draw(&mut self, mesh: &Arc<Mesh>, model: &Mat4, style: &Style) {
-        let Some(view) = (self.views.len() as u32).checked_sub(1) else { return };
-        self.styles.push(style.clone());
-        let style = self.styles.len() as u32 - 1;
-        self.commands.push(Command::Draw(self.draws.len() as u32));
+        let Some(camera) = self.cameras.last() else { return };
+        let state = self.state(style, camera.scissor);
+        let work = mesh.work() * if style.wireframe { 8 } else { 1 };
+        self.push(Command::Draw(self.draws.len() as u32), DRAW_WORK + work);
+        let &Style { material, normalize, cull, wireframe, depth_bias, .. } = style;
         self.draws.push(Draw {
             mesh: mesh.clone(),
             model: *model,
-            style,
-            view,
+            material,
+            normalize,
+            cull,
+            wireframe,
+            depth_bias,
+            state,
+            camera: self.cameras.len() as u32 - 1,
             lighting: self.lighting.clone(),
         });
     }
@@ -170,9 +201,7 @@ impl DrawList {
     /// Fills a rectangle with one colour.
     pub fn fill(&mut self, rect: Rect, color: u32, blend: Blend) {
         let rect = rect.intersect(self.clip);
-        if !rect.is_empty() {
-            self.commands.push(Command::Fill { rect, color, blend });
-        }
+        self.push_flat(rect, Command::Fill { rect, color, blend });
     }
 
     /// Copies the `source` part of a texture, texel for pixel, with its top left corner at (x, y). Texels are
@@ -186,7 +215,7 @@ impl DrawList {
         let rect = rect.intersect(self.clip);
         if !rect.is_empty() {
             let source = [moved(rect.left, -dx) as u32, moved(rect.top, -dy) as u32];
-            self.commands.push(Command::Blit(Blit { texture: texture.clone(), rect, source, tint, blend }));
+            self.push_flat(rect, Command::Blit(Blit { texture: texture.clone(), rect, source, tint, blend }));
         }
     }
 
@@ -195,10 +224,15 @@ impl DrawList {
         let start = self.screen_vertices.len() as u32;
         self.screen_vertices.extend(vertices.as_chunks::<3>().0.as_flattened());
         let end = self.screen_vertices.len() as u32;
-        let stage = style.texture.map(|texture| crate::Stage::new(texture.clone(), style.sampler));
-        self.styles.push(Style { stages: [stage, None], blend: style.blend, ..Style::default() });
-        let style = self.styles.len() as u32 - 1;
-        self.commands.push(Command::Screen { vertices: start..end, style, clip: self.clip });
+        let style = Style {
+            stages: [style.texture.map(|texture| Stage::new(texture.clone(), style.sampler)), None],
+            blend: style.blend,
+            depth_test: DepthTest::Always,
+            depth_write: false,
+            ..Style::default()
+        };
+        let state = self.state(&style, self.clip);
+        self.push(Command::Screen { vertices: start..end, state }, 1 + 2 * u64::from(end - start));
     }
 
     /// Draws a 2D quadrilateral from its corners, in order round it.
@@ -221,9 +255,36 @@ impl DrawList {
         }
         let index = self.spans.len() as u32;
         self.spans.push(Span { left: left as u16, right: right as u16, y: y as u16, color });
-        match self.commands.last_mut() {
-            Some(Command::Spans(spans)) => spans.end = index + 1,
-            _ => self.commands.push(Command::Spans(index..index + 1)),
+        match (self.commands.last_mut(), self.work.last_mut()) {
+            (Some(Command::Spans(spans)), Some(work)) => {
+                spans.end = index + 1;
+                *work += 1;
+            }
+            _ => self.push(Command::Spans(index..index + 1), 1),
         }
+    }
+
+    fn push(&mut self, command: Command, work: u64) {
+        self.commands.push(command);
+        self.work.push(self.total_work() + work);
+    }
+
+    fn push_flat(&mut self, rect: Rect, command: Command) {
+        if !rect.is_empty() {
+            self.flat_area += u64::from(rect.width() * rect.height());
+            self.push(command, 2);
+        }
+    }
+
+    pub(crate) fn total_work(&self) -> u64 {
+        self.work.last().copied().unwrap_or(0)
+    }
+
+    /// Neighbours that treat pixels alike share a state, and so are shaded in one batch.
+    fn state(&mut self, style: &Style, scissor: Rect) -> u32 {
+        if !self.states.last().is_some_and(|state| state.serves(style, scissor)) {
+            self.states.push(State::new(style, scissor));
+        }
+        self.states.len() as u32 - 1
     }
 }

@@ -51,6 +51,12 @@ impl Rect {
         self.left <= x && x < self.right && self.top <= y && y < self.bottom
     }
 
+    /// Whether it holds all of a rectangle that is not empty.
+    #[inline]
+    pub(crate) fn covers(&self, other: Rect) -> bool {
+        self.intersect(other) == other
+    }
+
     /// The pixels that both hold.
     #[inline]
     pub fn intersect(&self, other: Rect) -> Rect {

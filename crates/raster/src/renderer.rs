@@ -1,7 +1,20 @@
-//! Drawing a list into a target.
+//! Drawing a list into a target: geometry into bins, then tile by tile.
 
-use crate::list::Command;
-use crate::{DrawList, Rect, Target};
+use crate::canvas::Canvas;
+use crate::geometry::{self, Batch, Grid};
+use crate::pool::Pool;
+use crate::tile::{self, DepthTile, Frame};
+use crate::{DrawList, Target};
+use fearless_simd::{Level, Simd, dispatch};
+
+/// The most threads that a renderer starts.
+const MAX_THREADS: usize = 64;
+/// Geometry is cut into this many batches a thread, so that one that finishes early can take another's.
+const BATCHES_PER_THREAD: usize = 6;
+/// The least work, in triangles, that is worth a batch.
+const BATCH_WORK: u64 = 512;
+/// Up to this many pixels, a list without triangles is not worth sharing out.
+const DIRECT_AREA: u64 = 1 << 18;
 
 /// The vector instructions that a [`Renderer`] may use. The pixels are the same with each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -15,43 +28,100 @@ pub enum InstructionSet {
     Sse4,
 }
 
+impl InstructionSet {
+    fn level(self) -> Level {
+        let best = Level::new();
+        match self {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Avx2 => best.as_avx2().map_or(best, Level::Avx2),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            InstructionSet::Sse4 => best.as_sse4_2().map_or(best, Level::Sse4_2),
+            _ => best,
+        }
+    }
+}
+
+/// One thread's working memory.
+struct Scratch {
+    geometry: Box<geometry::Scratch>,
+    tile: Box<tile::Scratch>,
+}
+
 /// Draws lists. It owns the threads and the working memory, and can serve any number of targets.
-pub struct Renderer {}
+pub struct Renderer {
+    level: Level,
+    pool: Pool,
+    scratch: Vec<Scratch>,
+    batches: Vec<Batch>,
+}
 
 impl Renderer {
-    /// A renderer on `threads` threads, the caller's included; 0 means one for each core. WebAssembly gets one.
+    /// A renderer on `threads` threads (at most 64), the caller's included; 0 means one for each core. WebAssembly
+    /// gets one.
     pub fn new(threads: usize) -> Renderer {
         Renderer::with_instruction_set(threads, InstructionSet::Best)
     }
 
     /// The same with a limit on the instructions, for tests and benchmarks.
-    pub fn with_instruction_set(_threads: usize, _limit: InstructionSet) -> Renderer {
-        Renderer {}
+    pub fn with_instruction_set(threads: usize, limit: InstructionSet) -> Renderer {
+        let threads =
+            if threads == 0 { std::thread::available_parallelism().map_or(1, usize::from) } else { threads };
+        let pool = Pool::new(threads.min(MAX_THREADS));
+        let new_scratch = |_| Scratch { geometry: bytemuck::zeroed_box(), tile: bytemuck::zeroed_box() };
+        let scratch = (0..pool.threads()).map(new_scratch).collect();
+        let batch_count = if pool.threads() == 1 { 1 } else { pool.threads() * BATCHES_PER_THREAD };
+        Renderer {
+            level: limit.level(),
+            pool,
+            scratch,
+            batches: (0..batch_count).map(|_| Batch::default()).collect(),
+        }
     }
 
     /// Does the list's work on the target, and returns when every pixel is in place.
     pub fn render(&mut self, list: &DrawList, target: &mut Target) {
-        let (bounds, width) = (target.rect(), target.width() as usize);
-        let mut fill = |rect: Rect, color: u32| {
-            let rect = rect.intersect(bounds);
-            for y in (rect.top..rect.bottom).filter(|_| !rect.is_empty()) {
-                target.pixels_mut()[y as usize * width..][rect.left as usize..rect.right as usize]
-                    .fill(color);
-            }
+        if !list.is_empty() && !target.rect().is_empty() {
+            dispatch!(self.level, simd => self.render_with(simd, list, target));
+        }
+    }
+
+    #[inline(never)]
+    fn render_with<S: Simd>(&mut self, simd: S, list: &DrawList, target: &mut Target) {
+        let (grid, stride) = (Grid::new(target.rect()), target.width() as usize);
+        let mut canvas = Canvas::new(&mut target.pixels, stride, grid.bounds);
+        let only_flat = list.states.is_empty() && (!list.clears_depth || target.depth.is_empty());
+        if only_flat
+            && (self.pool.threads() == 1 || list.flat_area < DIRECT_AREA.max(16 * list.spans.len() as u64))
+        {
+            return list.commands.iter().for_each(|command| canvas.apply(simd, command, list));
+        }
+
+        let work = list.total_work();
+        let count = (work / BATCH_WORK).clamp(1, self.batches.len() as u64);
+        let batches = &mut self.batches[..count as usize];
+        self.pool.for_each(&mut self.scratch, batches, |scratch, index, batch| {
+            let share = work * index as u64 / count..work * (index as u64 + 1) / count;
+            batch.fill(simd, &mut scratch.geometry, list, grid, share);
+        });
+
+        let frame = Frame { list, batches };
+        let draw_tile = |scratch: &mut Scratch, index, depth: Option<&mut DepthTile>| {
+            // SAFETY: tiles do not overlap, and the pool gives out each once.
+            let canvas = unsafe { canvas.part(grid.tile_rect(index)) };
+            tile::draw(simd, &mut scratch.tile, &frame, index, canvas, depth);
         };
-        for command in &list.commands {
-            match command {
-                Command::Clear { rect, color: Some(color), .. } | Command::Fill { rect, color, .. } => {
-                    fill(*rect, *color)
-                }
-                Command::Spans(spans) => {
-                    for span in &list.spans[spans.start as usize..spans.end as usize] {
-                        let y = i32::from(span.y);
-                        fill(Rect::new(span.left.into(), y, span.right.into(), y + 1), span.color);
-                    }
-                }
-                _ => {}
-            }
+        if target.depth.is_empty() && !list.draws.is_empty() {
+            target.depth = bytemuck::zeroed_vec(grid.len());
+        }
+        if target.depth.is_empty() {
+            let tiles = &mut vec![(); grid.len()];
+            self.pool
+                .for_each(&mut self.scratch, tiles, |scratch, index, ()| draw_tile(scratch, index, None));
+        } else {
+            let tiles = &mut target.depth;
+            self.pool.for_each(&mut self.scratch, tiles, |scratch, index, depth| {
+                draw_tile(scratch, index, Some(depth))
+            });
         }
     }
 }

@@ -25,6 +25,15 @@ impl Stage {
     }
 }
 
+impl PartialEq for Stage {
+    /// Textures are compared by identity, not by content.
+    fn eq(&self, other: &Stage) -> bool {
+        self.texture.as_ref().map(Arc::as_ptr) == other.texture.as_ref().map(Arc::as_ptr)
+            && (self.sampler, self.coords) == (other.sampler, other.coords)
+            && (self.color, self.alpha) == (other.color, other.alpha)
+    }
+}
+
 impl Default for Stage {
     /// Changes nothing.
     fn default() -> Stage {

@@ -1,5 +1,6 @@
 //! The picture that is drawn into, and its depth buffer.
 
+use crate::tile::DepthTile;
 use crate::{MAX_SIZE, Rect, Texture};
 
 /// A picture of `0xAARRGGBB` pixels with a depth buffer. Both last from one list to the next, so a frame can be
@@ -8,14 +9,16 @@ use crate::{MAX_SIZE, Rect, Texture};
 pub struct Target {
     width: u32,
     height: u32,
-    pixels: Vec<u32>,
+    pub(crate) pixels: Vec<u32>,
+    /// Empty until a mesh is drawn.
+    pub(crate) depth: Vec<DepthTile>,
 }
 
 impl Target {
     /// An opaque black picture with a cleared depth buffer. Each side is cut to [`MAX_SIZE`].
     pub fn new(width: u32, height: u32) -> Target {
         let (width, height) = (width.min(MAX_SIZE), height.min(MAX_SIZE));
-        Target { width, height, pixels: vec![0xff00_0000; (width * height) as usize] }
+        Target { width, height, pixels: vec![0xff00_0000; (width * height) as usize], depth: Vec::new() }
     }
 
     /// The number of columns.

@@ -1,33 +1,77 @@
 //! Pictures for triangles and blits to read.
+//!
+//! Each level has a border of one texel that repeats the opposite side, so the four texels of a bilinear sample are
+//! always two adjacent pairs, whatever the size. All levels share one stride and start at rows that a formula gives,
+//! so each pixel of a vector can be on its own level without a table.
 
-use crate::Rect;
+use crate::{MAX_SIZE, Rect};
 
-/// A picture of any size up to [`MAX_SIZE`](crate::MAX_SIZE), with or without mip levels, or a cube map.
-#[derive(Clone, Debug)]
+/// A picture of any size up to [`MAX_SIZE`], with or without mip levels, or a cube map.
+#[derive(Clone)]
 pub struct Texture {
     width: u32,
     height: u32,
-    texels: Vec<u32>,
+    pub(crate) last_level: u32,
+    /// A cube map's faces lie one below the other.
+    pub(crate) is_cube: bool,
+    pub(crate) texels: Vec<u32>,
 }
 
 impl Texture {
     /// Copies `0xAARRGGBB` pixels, in rows from the top. Any that are missing are transparent black, and each side
     /// is at least 1.
     pub fn new(width: u32, height: u32, pixels: &[u32]) -> Texture {
-        let (width, height) = (width.clamp(1, crate::MAX_SIZE), height.clamp(1, crate::MAX_SIZE));
-        let mut texels = pixels.to_vec();
-        texels.resize((width * height) as usize, 0);
-        Texture { width, height, texels }
+        Texture::from_rows(width, height, pixels.chunks(width.max(1) as usize))
     }
 
-    /// Adds mip levels down to 1x1, each the mean of the one before.
-    pub fn with_mips(self) -> Texture {
+    fn from_rows<'a>(width: u32, height: u32, mut rows: impl Iterator<Item = &'a [u32]>) -> Texture {
+        let (width, height) = (width.clamp(1, MAX_SIZE), height.clamp(1, MAX_SIZE));
+        let stride = width as usize + 2;
+        let mut texels = Vec::with_capacity(stride * (height as usize + 2));
+        texels.resize(stride + 1, 0);
+        for _ in 0..height {
+            let (row, end) = (rows.next().unwrap_or_default(), texels.len() + stride);
+            texels.extend_from_slice(&row[..row.len().min(width as usize)]);
+            texels.resize(end, 0);
+        }
+        texels.resize(stride * (height as usize + 2), 0);
+        let mut texture = Texture { width, height, last_level: 0, is_cube: false, texels };
+        texture.fill_border(0);
+        texture
+    }
+
+    /// Adds mip levels down to 1x1, each the mean of the one before. A cube map stays as it is.
+    pub fn with_mips(mut self) -> Texture {
+        if self.is_cube {
+            return self;
+        }
+        self.last_level = self.width.max(self.height).ilog2();
+        let stride = self.stride();
+        self.texels.resize(self.level(self.last_level).0 + 3 * stride, 0);
+        for level in 1..=self.last_level {
+            let ((source, ..), (start, width, height)) = (self.level(level - 1), self.level(level));
+            let (before, after) = self.texels.split_at_mut(start);
+            for y in 0..height {
+                // Where a side is already 1, the border supplies the second texel.
+                let pairs = |row: usize| before[source + row * stride + 1..][..2 * width].as_chunks::<2>().0;
+                let row = &mut after[(y + 1) * stride + 1..][..width];
+                for ((texel, top), bottom) in row.iter_mut().zip(pairs(2 * y + 1)).zip(pairs(2 * y + 2)) {
+                    *texel = mean([top[0], top[1], bottom[0], bottom[1]]);
+                }
+            }
+            self.fill_border(level);
+        }
         self
     }
 
-    /// A cube map from six square faces, in Direct3D's order and orientation: +x, -x, +y, -y, +z, -z.
+    /// A cube map from six square faces, in Direct3D's order and orientation: +x, -x, +y, -y, +z, -z. Faces are cut
+    /// to 2048 texels a side.
     pub fn cube(size: u32, faces: [&[u32]; 6]) -> Texture {
-        Texture::new(size, size, faces[0])
+        let side = size.clamp(1, 2048);
+        let rows = faces.into_iter().flat_map(|face| {
+            face.chunks(size.max(1) as usize).chain(std::iter::repeat(&[][..])).take(side as usize)
+        });
+        Texture { is_cube: true, ..Texture::from_rows(side, 6 * side, rows) }
     }
 
     /// The number of columns.
@@ -35,7 +79,7 @@ impl Texture {
         self.width
     }
 
-    /// The number of rows.
+    /// The number of rows. A cube map has those of all six faces.
     pub fn height(&self) -> u32 {
         self.height
     }
@@ -47,6 +91,49 @@ impl Texture {
 
     /// The rows of the first level, from the top.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
-        self.texels.chunks_exact(self.width as usize)
+        (0..self.height).map(|y| &self.texels_from(0, y)[..self.width as usize])
     }
+
+    /// Everything stored from a texel of the first level onwards.
+    #[inline]
+    pub(crate) fn texels_from(&self, x: u32, y: u32) -> &[u32] {
+        &self.texels[(y as usize + 1) * self.stride() + x as usize + 1..]
+    }
+
+    #[inline]
+    pub(crate) fn stride(&self) -> usize {
+        self.width as usize + 2
+    }
+
+    /// Where a level's border starts, and its size. The sampler has the same formula in vectors.
+    fn level(&self, level: u32) -> (usize, usize, usize) {
+        let (width, height) = ((self.width >> level).max(1), (self.height >> level).max(1));
+        let row = 2 * (self.height - height) + 4 * level;
+        (row as usize * self.stride(), width as usize, height as usize)
+    }
+
+    fn fill_border(&mut self, level: u32) {
+        let ((start, width, height), stride) = (self.level(level), self.stride());
+        let texels = &mut self.texels[start..];
+        for row in texels.chunks_exact_mut(stride).skip(1).take(height) {
+            (row[0], row[width + 1]) = (row[width], row[1]);
+        }
+        texels.copy_within(height * stride..height * stride + width + 2, 0);
+        texels.copy_within(stride..stride + width + 2, (height + 1) * stride);
+    }
+}
+
+impl std::fmt::Debug for Texture {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "Texture({}x{}, {} levels)", self.width, self.height, self.last_level + 1)
+    }
+}
+
+#[inline]
+fn mean(texels: [u32; 4]) -> u32 {
+    let half = |shift: u32| {
+        let sum: u32 = texels.iter().map(|texel| texel >> shift & 0x00ff_00ff).sum();
+        ((sum + 0x0002_0002) >> 2 & 0x00ff_00ff) << shift
+    };
+    half(0) | half(8)
 }

@@ -1,7 +1,7 @@
 //! Cameras and lights.
 
 use crate::Rect;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
 
 /// The most lights that shine on one draw.
 pub const MAX_LIGHTS: usize = 8;
@@ -28,6 +28,42 @@ pub struct View {
     pub projection: Mat4,
     /// The depth range and the pixel centres.
     pub convention: Convention,
+}
+
+/// A view in the form that the geometry stage uses.
+pub(crate) struct Camera {
+    /// From world space to (x w, y w, depth w, w). Pixel centres lie at whole x and y. Depth runs from 1 (near) to
+    /// 0 (far), which gives distant things the most precise floats.
+    pub to_screen: Mat4,
+    pub view: Mat4,
+    pub eye: Vec3,
+    /// Its dot product with a world position is the depth along the view axis.
+    pub forward: Vec4,
+    pub scissor: Rect,
+}
+
+impl Camera {
+    pub fn new(view: &View) -> Camera {
+        let (centre_shift, depth_scale, forward) = match view.convention {
+            Convention::Direct3D9 => (0.0, 1.0, view.view.row(2)),
+            Convention::OpenGl => (-0.5, 0.5, -view.view.row(2)),
+        };
+        let (viewport, [x, y, z, w]) = (view.viewport, [0, 1, 2, 3].map(|row| view.projection.row(row)));
+        let (half_width, half_height) = (viewport.width() as f32 / 2.0, viewport.height() as f32 / 2.0);
+        let rows = Mat4::from_cols(
+            w * (viewport.left as f32 + half_width + centre_shift) + x * half_width,
+            w * (viewport.top as f32 + half_height + centre_shift) - y * half_height,
+            (w - z) * depth_scale,
+            w,
+        );
+        Camera {
+            to_screen: rows.transpose() * view.view,
+            view: view.view,
+            eye: view.view.inverse().w_axis.truncate(),
+            forward,
+            scissor: viewport.intersect(Rect::ALL),
+        }
+    }
 }
 
 /// A light in world space, applied at each vertex.
@@ -73,4 +109,17 @@ pub enum LightKind {
         /// The whole angle of the cone that gets any light: Direct3D's phi.
         outer: f32,
     },
+}
+
+impl Light {
+    /// The same with unit directions, and with a spot light's angles replaced by the cosines of their halves.
+    pub(crate) fn prepared(mut self) -> Light {
+        if let LightKind::Directional { direction } | LightKind::Spot { direction, .. } = &mut self.kind {
+            *direction = direction.normalize_or_zero();
+        }
+        if let LightKind::Spot { inner, outer, .. } = &mut self.kind {
+            (*inner, *outer) = (libm::cosf(*inner / 2.0), libm::cosf(*outer / 2.0));
+        }
+        self
+    }
 }

@@ -1,0 +1,260 @@
+//! A vertex's colours, fog and texture coordinates, sixteen at a time. Lighting is done in world space.
+
+use crate::list::Draw;
+use crate::mesh::VertexBlock;
+use crate::simd::*;
+use crate::state::State;
+use crate::view::Camera;
+use crate::{Coords, DrawList, Light, LightKind, Material};
+use glam::{Mat3A, Mat4, Vec3, Vec4};
+
+type Vector<S> = [F32<S>; 3];
+
+/// Builds a [`Vector`] from an expression for each axis.
+macro_rules! per_axis {
+    (|$axis:ident| $body:expr) => {
+        [
+            {
+                let $axis = 0;
+                $body
+            },
+            {
+                let $axis = 1;
+                $body
+            },
+            {
+                let $axis = 2;
+                $body
+            },
+        ]
+    };
+}
+
+/// One row of a matrix times points.
+#[inline(always)]
+pub fn transform<S: Simd>(row: Vec4, point: Vector<S>) -> F32<S> {
+    (point[0] * row.x + point[1] * row.y) + (point[2] * row.z + row.w)
+}
+
+#[inline(always)]
+fn along<S: Simd>(direction: Vec3, vector: Vector<S>) -> F32<S> {
+    vector[0] * direction.x + vector[1] * direction.y + vector[2] * direction.z
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: Vector<S>, b: Vector<S>) -> F32<S> {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// The direction and the length. A vector of no length keeps it.
+#[inline(always)]
+fn normalize<S: Simd>(vector: Vector<S>) -> (Vector<S>, F32<S>) {
+    let length = dot(vector, vector).max(1e-30).sqrt();
+    let scale = F32::splat(length.simd, 1.0) / length;
+    (per_axis!(|i| vector[i] * scale), length)
+}
+
+/// `base` (from 0 to 1) to a power, within about a thousandth.
+#[inline(always)]
+fn power<S: Simd>(base: F32<S>, exponent: f32) -> F32<S> {
+    let bits: I32<S> = base.max(1e-30).bitcast();
+    // The mantissa is taken from √½ to √2, where the series for the logarithm converges quickly.
+    let whole = (bits - 0x3f35_04f3) >> 23;
+    let mantissa: F32<S> = (bits - (whole << 23)).bitcast();
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    let log = whole.to_float::<F32<S>>() + ratio * (ratio * ratio * 0.98 + 2.8853);
+    let scaled = (log * exponent).max(-30.0).min(30.0);
+    let (floor, rest) = (scaled.floor(), scaled - scaled.floor());
+    let rise = ((rest * 0.0782 + 0.2262) * rest + 0.6956) * rest + 1.0;
+    (rise.bitcast::<I32<S>>() + (floor.to_int::<I32<S>>() << 23)).bitcast()
+}
+
+/// A channel from 0 to 1, as a byte at some bit of a colour.
+#[inline(always)]
+fn to_channel<S: Simd>(value: F32<S>, shift: u32) -> U32<S> {
+    (saturate(value) * 255.0 + 0.5).to_int::<I32<S>>().bitcast::<U32<S>>() << shift
+}
+
+#[inline(always)]
+fn to_color<S: Simd>(rgb: Vector<S>) -> U32<S> {
+    to_channel(rgb[0], 16) | to_channel(rgb[1], 8) | to_channel(rgb[2], 0)
+}
+
+/// What one draw needs to work out its vertices' attributes.
+pub struct Surfaces<'a> {
+    draw: &'a Draw,
+    state: &'a State,
+    camera: &'a Camera,
+    lights: &'a [Light],
+    /// The rows of the model matrix, and of the matrix for normals.
+    model: Mat4,
+    normals: Mat3A,
+    /// Gives the share of a model-space point's colour that fog leaves.
+    fog: Vec4,
+    needs_normal: bool,
+    needs_position: bool,
+    needs_eye: bool,
+}
+
+/// Vertices in world space.
+#[derive(Clone, Copy)]
+struct World<S: Simd> {
+    position: Vector<S>,
+    normal: Vector<S>,
+    to_eye: Vector<S>,
+}
+
+impl<'a> Surfaces<'a> {
+    pub fn new(list: &'a DrawList, draw: &'a Draw) -> Surfaces<'a> {
+        let (state, camera) = (&list.states[draw.state as usize], &list.cameras[draw.camera as usize]);
+        let lights = &list.lights[draw.lighting.lights.start as usize..draw.lighting.lights.end as usize];
+        let model = draw.model.transpose();
+        let fog = state.fog.map_or(Vec4::ZERO, |fog| {
+            let span = if fog.end == fog.start { 1e-4 } else { fog.end - fog.start };
+            (Vec4::W * fog.end - model * camera.forward) / span
+        });
+        let generates =
+            state.sets.iter().flatten().any(|set| !matches!(set.source, Coords::Uv0 | Coords::Uv1));
+        let needs_normal = generates || draw.material.is_some();
+        let needs_eye = generates || state.specular;
+        let has_lamps = lights.iter().any(|light| !matches!(light.kind, LightKind::Directional { .. }));
+        let needs_position = needs_eye || (needs_normal && has_lamps);
+        let normals = if needs_normal { Mat3A::from_mat4(draw.model).inverse() } else { Mat3A::ZERO };
+        // A flattened object has no inverse, but is still lit.
+        let normals = if normals.is_finite() { normals } else { Mat3A::from_mat4(model) };
+        Surfaces { draw, state, camera, lights, model, normals, fog, needs_normal, needs_position, needs_eye }
+    }
+
+    /// Writes the records of [`Vertices`](super::Vertices).
+    pub fn write<S: Simd>(
+        &self,
+        simd: S,
+        blocks: &[VertexBlock],
+        surfaces: &mut [[u32; 4]],
+        extras: &mut [[u32; 4]],
+    ) {
+        vectorized!(simd, {
+            let zero = F32::splat(simd, 0.0);
+            for (index, block) in blocks.iter().enumerate() {
+                let point = per_axis!(|i| block.position[i].get(simd));
+                let mut world = World { position: [zero; 3], normal: [zero; 3], to_eye: [zero; 3] };
+                if self.needs_normal {
+                    let normal = per_axis!(|i| block.normal[i].get(simd));
+                    world.normal = per_axis!(|i| along(self.normals.col(i).into(), normal));
+                    if self.draw.normalize {
+                        world.normal = normalize(world.normal).0;
+                    }
+                }
+                if self.needs_position {
+                    world.position = per_axis!(|i| transform(self.model.col(i), point));
+                }
+                if self.needs_eye {
+                    world.to_eye = normalize(per_axis!(|i| -world.position[i] + self.camera.eye[i])).0;
+                }
+                let (color, highlight) = match &self.draw.material {
+                    Some(material) => self.light(material, block.color.get(simd), &world),
+                    None => (block.color.get(simd), zero.bitcast()),
+                };
+                let [u, v, _] = self.coords(0, block, &world);
+                let fog = transform(self.fog, point);
+                store_records(
+                    [color, fog.bitcast(), u.bitcast(), v.bitcast()],
+                    &mut surfaces[index * LANES..],
+                );
+                if self.state.has_extras() {
+                    let [u, v, w] = self.coords(1, block, &world);
+                    store_records(
+                        [highlight, u.bitcast(), v.bitcast(), w.bitcast()],
+                        &mut extras[index * LANES..],
+                    );
+                }
+            }
+        })
+    }
+
+    /// The lit colour and the highlight.
+    #[inline(always)]
+    fn light<S: Simd>(&self, material: &Material, color: U32<S>, world: &World<S>) -> (U32<S>, U32<S>) {
+        let simd = color.simd;
+        let zero = F32::splat(simd, 0.0);
+        let (mut diffuse, mut specular) = ([zero; 3], [zero; 3]);
+        for light in self.lights {
+            let (to_light, strength) = reach(simd, &light.kind, world.position);
+            let facing = dot(world.normal, to_light).max(0.0);
+            let lit = facing * strength;
+            diffuse = per_axis!(|i| diffuse[i] + lit * light.diffuse[i]);
+            if self.state.specular {
+                let halfway = normalize(per_axis!(|i| to_light[i] + world.to_eye[i])).0;
+                let shine = power(dot(world.normal, halfway), material.power) * strength;
+                let shine = facing.simd_gt(0.0).select(shine, zero);
+                specular = per_axis!(|i| specular[i] + shine * light.specular[i]);
+            }
+        }
+        let rgb = per_axis!(|i| {
+            let own = ((color >> (16 - 8 * i as u32)) & 0xff).bitcast::<I32<S>>().to_float::<F32<S>>()
+                * (1.0 / 255.0);
+            let direct = if material.vertex_diffuse { own } else { F32::splat(simd, material.diffuse[i]) };
+            let ambient = if material.vertex_ambient { own } else { F32::splat(simd, material.ambient[i]) };
+            direct * diffuse[i] + (ambient * self.draw.lighting.ambient[i] + material.emissive[i])
+        });
+        let alpha = if material.vertex_diffuse {
+            color & 0xff00_0000
+        } else {
+            to_channel(F32::splat(simd, material.diffuse.w), 24)
+        };
+        let highlight = if self.state.specular {
+            to_color(per_axis!(|i| specular[i] * material.specular[i]))
+        } else {
+            zero.bitcast()
+        };
+        (to_color(rgb) | alpha, highlight)
+    }
+
+    #[inline(always)]
+    fn coords<S: Simd>(&self, set: usize, block: &VertexBlock, world: &World<S>) -> Vector<S> {
+        let simd = world.normal[0].simd;
+        let (zero, view) = (F32::splat(simd, 0.0), &self.camera.view);
+        let Some(set) = &self.state.sets[set] else { return [zero; 3] };
+        match set.source {
+            Coords::Uv0 | Coords::Uv1 => {
+                let [u, v] = &block.uv[usize::from(set.source == Coords::Uv1)];
+                [u.get(simd), v.get(simd), zero]
+            }
+            Coords::Sphere => {
+                let (x, y) = (
+                    along(view.row(0).truncate(), world.normal),
+                    along(view.row(1).truncate(), world.normal),
+                );
+                [x * 0.5 + 0.5, y * -0.5 + 0.5, zero]
+            }
+            Coords::Reflection | Coords::WorldReflection => {
+                let twice = dot(world.normal, world.to_eye) * 2.0;
+                let ray = per_axis!(|i| world.normal[i] * twice - world.to_eye[i]);
+                if set.source == Coords::Reflection {
+                    per_axis!(|i| along(view.row(i).truncate(), ray))
+                } else {
+                    ray
+                }
+            }
+        }
+    }
+}
+
+/// The direction to a light, and its strength.
+#[inline(always)]
+fn reach<S: Simd>(simd: S, light: &LightKind, point: Vector<S>) -> (Vector<S>, F32<S>) {
+    let one = F32::splat(simd, 1.0);
+    match *light {
+        LightKind::Directional { direction } => (per_axis!(|i| F32::splat(simd, -direction[i])), one),
+        LightKind::Point { position, range, attenuation }
+        | LightKind::Spot { position, range, attenuation, .. } => {
+            let (to_light, distance) = normalize(per_axis!(|i| -point[i] + position[i]));
+            let mut strength =
+                one / ((distance * attenuation[2] + attenuation[1]) * distance + attenuation[0]).max(1e-20);
+            if let LightKind::Spot { direction, inner, outer, .. } = *light {
+                strength *= saturate((along(-direction, to_light) - outer) / (inner - outer).max(1e-6));
+            }
+            (to_light, distance.simd_le(range).select(strength, F32::splat(simd, 0.0)))
+        }
+    }
+}

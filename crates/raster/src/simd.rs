@@ -1,0 +1,125 @@
+//! Vectors of sixteen lanes, which every stage uses on every instruction set.
+//!
+//! Nothing here or elsewhere uses a fused multiply-add or an estimate, since those differ between processors.
+
+use bytemuck::Zeroable;
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{f32x16 as F32, i32x16 as I32, mask32x16 as Mask, u16x32 as U16, u32x16 as U32};
+
+pub const LANES: usize = 16;
+
+/// Compiles a block as a function of its own for the instruction set of `$simd`. What it calls must be
+/// `#[inline(always)]`, closures included, or it runs without those instructions.
+macro_rules! vectorized {
+    ($simd:expr, $body:block) => {
+        $crate::simd::apart(
+            $simd,
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
+
+#[inline(never)]
+pub fn apart<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
+/// A vector in memory.
+#[derive(Clone, Copy, Debug, Zeroable)]
+#[repr(C, align(64))]
+pub struct Row<T>(pub [T; LANES]);
+
+macro_rules! row_access {
+    ($($element:ty: $vector:ident),*) => {$(
+        impl Row<$element> {
+            #[inline(always)]
+            pub fn get<S: Simd>(&self, simd: S) -> $vector<S> {
+                $vector::load_array_ref(simd, &self.0)
+            }
+
+            #[inline(always)]
+            pub fn set<S: Simd>(&mut self, value: $vector<S>) {
+                value.store_array(&mut self.0);
+            }
+        }
+    )*};
+}
+row_access!(f32: F32, i32: I32, u32: U32);
+
+impl Row<f32> {
+    #[inline(always)]
+    pub fn merge<S: Simd>(&mut self, mask: Mask<S>, value: F32<S>) {
+        self.set(mask.select(value, self.get(value.simd)));
+    }
+}
+
+impl Row<u32> {
+    #[inline(always)]
+    pub fn merge<S: Simd>(&mut self, mask: Mask<S>, value: U32<S>) {
+        self.set(mask.select(value, self.get(value.simd)));
+    }
+}
+
+pub const LANE_NUMBERS: Row<i32> = Row([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+
+/// Sixteen records of four words, as four vectors.
+#[inline(always)]
+pub fn fields_of<S: Simd>(simd: S, records: &[[u32; 4]; LANES]) -> [U32<S>; 4] {
+    let words = records.as_flattened();
+    let (a, b) = U32::from_slice(simd, &words[..16]).deinterleave(U32::from_slice(simd, &words[16..32]));
+    let (c, d) = U32::from_slice(simd, &words[32..48]).deinterleave(U32::from_slice(simd, &words[48..]));
+    let ((first, third), (second, fourth)) = (a.deinterleave(c), b.deinterleave(d));
+    [first, second, third, fourth]
+}
+
+/// The reverse of [`fields_of`].
+#[inline(always)]
+pub fn store_records<S: Simd>([first, second, third, fourth]: [U32<S>; 4], records: &mut [[u32; 4]]) {
+    let ((a, c), (b, d)) = (first.interleave(third), second.interleave(fourth));
+    let ((a, b), (c, d)) = (a.interleave(b), c.interleave(d));
+    let words = records[..LANES].as_flattened_mut();
+    a.store_slice(&mut words[..16]);
+    b.store_slice(&mut words[16..32]);
+    c.store_slice(&mut words[32..48]);
+    d.store_slice(&mut words[48..]);
+}
+
+/// Sixteen pairs of words, as two vectors.
+#[inline(always)]
+pub fn halves_of<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> (U32<S>, U32<S>) {
+    let words = pairs.as_flattened();
+    U32::from_slice(simd, &words[..16]).deinterleave(U32::from_slice(simd, &words[16..]))
+}
+
+/// Clamps to 0..1.
+#[inline(always)]
+pub fn saturate<S: Simd>(value: F32<S>) -> F32<S> {
+    value.max(0.0).min(1.0)
+}
+
+/// The lanes whose sign bit is clear, as bits.
+#[inline(always)]
+pub fn not_negative<S: Simd>(value: I32<S>) -> u64 {
+    value.simd_lt(0).to_bitmask() ^ 0xffff
+}
+
+/// The positions of the set bits, from the lowest.
+#[inline(always)]
+pub fn set_bits(bits: u64) -> SetBits {
+    SetBits(bits)
+}
+
+pub struct SetBits(u64);
+
+impl Iterator for SetBits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let bits = std::num::NonZero::new(self.0)?;
+        self.0 &= self.0 - 1;
+        Some(bits.trailing_zeros() as usize)
+    }
+}

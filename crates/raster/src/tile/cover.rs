@@ -1,0 +1,255 @@
+//! Finding the pixels that triangles cover and that pass the depth test.
+//!
+//! Small triangles list the blocks of their bounding boxes, and one loop without branches tests them all. A large one
+//! first sorts blocks, a row at a time, into missed or hidden, partly covered, and wholly covered.
+
+use super::depth::{DepthTile, Test};
+use super::setup::{SMALL_SIDE, Triangles};
+use super::{BLOCK, BLOCKS, Fragment, Fragments};
+use crate::geometry::{Edge, SUBPIXELS};
+use crate::simd::*;
+use crate::state::{State, Timing};
+use crate::{DepthTest, Rect};
+use bytemuck::Zeroable;
+use fearless_simd::u16x16;
+use std::ops::Range;
+
+const CANDIDATES: usize = 256;
+/// Each lane's column and row within a block.
+const LANE_PLACES: [Row<i32>; 2] = [
+    Row([0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]),
+    Row([0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3]),
+];
+
+/// For each size of a small bounding box, its blocks' numbers less the first's.
+static BOXES: [[u16; LANES]; 16] = {
+    let mut boxes = [[0; LANES]; 16];
+    let mut index = 0;
+    while index < 16 * LANES {
+        let (size, block) = (index / LANES, index % LANES);
+        let columns = size % SMALL_SIDE as usize + 1;
+        boxes[size][block] = (block / columns * LANES + block % columns) as u16;
+        index += 1;
+    }
+    boxes
+};
+
+/// The pixel centres of a tile in subpixels: x for each column of blocks, and y for each row.
+#[derive(Zeroable)]
+pub struct Centres([[Row<f32>; LANES]; 2]);
+
+impl Centres {
+    /// A block's pixels, from a triangle's first corner.
+    #[inline(always)]
+    pub fn offsets<S: Simd>(&self, simd: S, block: u8, triangles: &Triangles, triangle: u8) -> [F32<S>; 2] {
+        [
+            self.0[0][usize::from(block) % LANES].get(simd) - triangles.origin[0].float(triangle),
+            self.0[1][usize::from(block) / LANES].get(simd) - triangles.origin[1].float(triangle),
+        ]
+    }
+
+    fn fill<S: Simd>(&mut self, simd: S, tile: Rect, scissor: Rect) {
+        vectorized!(simd, {
+            let axes = [(tile.left, scissor.left, scissor.right), (tile.top, scissor.top, scissor.bottom)];
+            for ((rows, lanes), (origin, start, end)) in self.0.iter_mut().zip(&LANE_PLACES).zip(axes) {
+                for (index, row) in rows.iter_mut().enumerate() {
+                    let pixel = lanes.get(simd) + (origin + index as i32 * BLOCK);
+                    let centre = pixel.to_float::<F32<S>>() * SUBPIXELS as f32;
+                    row.set(
+                        (pixel.simd_ge(start) & pixel.simd_lt(end))
+                            .select(centre, F32::splat(simd, f32::NAN)),
+                    );
+                }
+            }
+        })
+    }
+}
+
+#[derive(Zeroable)]
+pub struct Coverage {
+    pub centres: Centres,
+    /// The same with NaN outside the scissor, where the depth test then fails at no extra cost.
+    scissored: Centres,
+    /// A triangle in the high byte and a block in the low.
+    candidates: [u16; CANDIDATES],
+    /// A large triangle's edge functions at the first pixel of each block.
+    edge_values: [[Row<i32>; BLOCKS / LANES]; 3],
+    tile: [i32; 4],
+    scissor: [i32; 4],
+    is_scissored: bool,
+}
+
+fn to_rect([left, top, right, bottom]: [i32; 4]) -> Rect {
+    Rect::new(left, top, right, bottom)
+}
+
+/// Where covered pixels go.
+struct Sink<'a> {
+    depth: &'a mut DepthTile,
+    fragments: &'a mut Fragments,
+    len: usize,
+    test: Test,
+    writes: bool,
+}
+
+impl Sink<'_> {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, triangle: u8, block: u8, inside: Mask<S>, depth: F32<S>) {
+        let stored = &mut self.depth.blocks[usize::from(block)];
+        let won = inside & self.test.passes(depth, stored.get(depth.simd));
+        if self.writes {
+            stored.merge(won, depth);
+        }
+        self.fragments.put(&mut self.len, Fragment { mask: won.to_bitmask() as u16, block, triangle });
+    }
+}
+
+impl Coverage {
+    pub fn start_tile<S: Simd>(&mut self, simd: S, tile: Rect) {
+        (self.tile, self.scissor) = ([tile.left, tile.top, tile.right, tile.bottom], [0; 4]);
+        self.centres.fill(simd, tile, Rect::ALL);
+    }
+
+    pub fn set_scissor<S: Simd>(&mut self, simd: S, scissor: Rect) {
+        self.is_scissored = !scissor.covers(to_rect(self.tile));
+        if self.is_scissored && scissor != to_rect(self.scissor) {
+            self.scissor = [scissor.left, scissor.top, scissor.right, scissor.bottom];
+            self.scissored.fill(simd, to_rect(self.tile), scissor);
+        }
+    }
+
+    /// Adds the fragments of triangles until the list has `enough`, and gives the first triangle not done.
+    #[expect(clippy::too_many_arguments, reason = "they are the separately borrowed parts of a tile")]
+    pub fn cover<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &Triangles,
+        range: Range<usize>,
+        state: &State,
+        depth: &mut DepthTile,
+        fragments: &mut Fragments,
+        enough: usize,
+    ) -> usize {
+        vectorized!(simd, {
+            let writes = state.depth_write && state.timing != Timing::Immediate;
+            let mut sink =
+                Sink { depth, len: fragments.len, fragments, test: Test::new(state.depth_test), writes };
+            let mut next = range.start;
+            while next < range.end && sink.len < enough {
+                let mut count = 0;
+                while next < range.end && count <= CANDIDATES - LANES {
+                    let [first, columns, rows, 0] = triangles.blocks.word(next as u8).to_le_bytes() else {
+                        break;
+                    };
+                    let (columns, rows) = (usize::from(columns), usize::from(rows));
+                    let blocks =
+                        u16x16::load_array_ref(simd, &BOXES[(rows * SMALL_SIDE as usize + columns) % 16]);
+                    (blocks + u16::from_le_bytes([first, next as u8]))
+                        .store_slice(&mut self.candidates[count..][..LANES]);
+                    count += (columns + 1) * (rows + 1);
+                    next += 1;
+                }
+                if count > 0 {
+                    self.cover_small(simd, triangles, count, &mut sink);
+                } else {
+                    self.cover_large(simd, triangles, next as u8, state, &mut sink);
+                    next += 1;
+                }
+            }
+            sink.fragments.len = sink.len;
+            next
+        })
+    }
+
+    #[inline(always)]
+    fn cover_small<S: Simd>(&self, simd: S, triangles: &Triangles, count: usize, sink: &mut Sink) {
+        let centres = if self.is_scissored { &self.scissored } else { &self.centres };
+        for candidate in &self.candidates[..count] {
+            let [block, triangle] = candidate.to_le_bytes();
+            let offset = centres.offsets(simd, block, triangles, triangle);
+            let (second, third) =
+                (triangles.edges[0].at(triangle, offset), triangles.edges[1].at(triangle, offset));
+            let inside = second.simd_ge(triangles.limits[0].float(triangle))
+                & third.simd_ge(triangles.limits[1].float(triangle))
+                & (second + third).simd_le(triangles.limits[2].float(triangle));
+            sink.put(triangle, block, inside, triangles.depth_at(triangle, offset));
+        }
+    }
+
+    #[inline(always)]
+    fn cover_large<S: Simd>(
+        &mut self,
+        simd: S,
+        triangles: &Triangles,
+        triangle: u8,
+        state: &State,
+        sink: &mut Sink,
+    ) {
+        let centres = if self.is_scissored { &self.scissored } else { &self.centres };
+        let [first, columns, rows, _] = triangles.blocks.word(triangle).to_le_bytes();
+        let in_columns = ((2 << columns) - 1) << (first % 16);
+        let (top, bottom) = (usize::from(first / 16), usize::from(first / 16 + rows));
+        let ([a, b, c], [left_pixel, top_pixel, ..]) = (triangles.corners(triangle), self.tile);
+        let edges = [Edge::new(a, b), Edge::new(b, c), Edge::new(c, a)];
+
+        let zero = I32::splat(simd, 0);
+        let (mut values, mut in_block, mut rises, mut falls) = ([zero; 3], [zero; 3], [0; 3], [0; 3]);
+        for (i, edge) in edges.iter().enumerate() {
+            // An edge this far away has the same sign all over the tile.
+            let start = edge.at(left_pixel, top_pixel + top as i32 * BLOCK).clamp(-1 << 30, 1 << 30) as i32;
+            values[i] = LANE_NUMBERS.get(simd) * (edge.x_step * BLOCK) + start;
+            in_block[i] = LANE_PLACES[0].get(simd) * edge.x_step + LANE_PLACES[1].get(simd) * edge.y_step;
+            rises[i] = edge.rise(BLOCK);
+            falls[i] = (edge.x_step + edge.y_step) * (BLOCK - 1) - rises[i];
+        }
+
+        // The offsets of the nearest and the furthest pixel in each block of the tile's first row.
+        let (step, last) = ((BLOCK * SUBPIXELS) as f32, ((BLOCK - 1) * SUBPIXELS) as f32);
+        let x = LANE_NUMBERS.get(simd).to_float::<F32<S>>() * step
+            + ((left_pixel * SUBPIXELS) as f32 - triangles.origin[0].float(triangle));
+        let y = (top_pixel * SUBPIXELS) as f32 - triangles.origin[1].float(triangle);
+        let near_x = if triangles.depth_slope.x.float(triangle) > 0.0 { last } else { 0.0 };
+        let near_y = if triangles.depth_slope.y.float(triangle) > 0.0 { last } else { 0.0 };
+        let occludes = sink.writes && !self.is_scissored && state.depth_test != DepthTest::Always;
+
+        // Four rows of blocks fit the bits of a word.
+        for band in top / 4..bottom / 4 + 1 {
+            let (mut touched, mut whole) = (0, 0);
+            for row in top.max(band * 4)..bottom.min(band * 4 + 3) + 1 {
+                let (row, y) = (row % LANES, y + row as f32 * step);
+                let furthest = &mut sink.depth.furthest[row];
+                let nearest = triangles.depth_at(triangle, [x + near_x, F32::splat(simd, y + near_y)]);
+                let may_show = sink.test.passes(nearest, furthest.get(simd)).to_bitmask() & in_columns;
+                let outside = (values[0] + rises[0]) | (values[1] + rises[1]) | (values[2] + rises[2]);
+                let inside =
+                    ((values[0] + falls[0]) | (values[1] + falls[1]) | (values[2] + falls[2])).simd_gt(-1);
+                touched |= (not_negative(outside) & may_show) << (row % 4 * LANES);
+                whole |= (inside.to_bitmask() & may_show) << (row % 4 * LANES);
+                if occludes {
+                    let depth = triangles
+                        .depth_at(triangle, [x + (last - near_x), F32::splat(simd, y + (last - near_y))]);
+                    furthest.merge(inside & depth.simd_gt(furthest.get(simd)), depth);
+                }
+                for i in 0..3 {
+                    self.edge_values[i][row].set(values[i]);
+                    values[i] += edges[i].y_step * BLOCK;
+                }
+            }
+            for bit in set_bits(whole) {
+                let block = (band * 64 + bit) as u8;
+                let depth = triangles.depth_at(triangle, centres.offsets(simd, block, triangles, triangle));
+                sink.put(triangle, block, Mask::splat(simd, true), depth);
+            }
+            for bit in set_bits(touched & !whole) {
+                let block = (band * 64 + bit) as u8;
+                let (row, column, starts) =
+                    (usize::from(block) / LANES, usize::from(block) % LANES, &self.edge_values);
+                let signs = (in_block[0] + starts[0][row].0[column])
+                    | (in_block[1] + starts[1][row].0[column])
+                    | (in_block[2] + starts[2][row].0[column]);
+                let depth = triangles.depth_at(triangle, centres.offsets(simd, block, triangles, triangle));
+                sink.put(triangle, block, signs.simd_gt(-1), depth);
+            }
+        }
+    }
+}

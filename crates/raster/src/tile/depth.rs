@@ -1,0 +1,65 @@
+//! A tile's depth buffer. Greater is nearer, and a cleared buffer holds 0.
+
+use super::{BLOCK, BLOCKS, TILE};
+use crate::simd::*;
+use crate::state::State;
+use crate::{DepthTest, Rect};
+use bytemuck::Zeroable;
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct DepthTile {
+    pub(super) blocks: [Row<f32>; BLOCKS],
+    /// For each block, a depth that none of its pixels is beyond.
+    pub(super) furthest: [Row<f32>; BLOCKS / LANES],
+    /// A clear is put off until the tile is next used, which may be never.
+    needs_clear: bool,
+}
+
+impl DepthTile {
+    /// Clears the part of `rect` that lies in this tile.
+    pub(super) fn clear(&mut self, rect: Rect, tile: Rect) {
+        if rect.covers(tile) {
+            self.needs_clear = true;
+            return;
+        }
+        self.furthest = Zeroable::zeroed();
+        let rect = rect.intersect(tile);
+        for y in rect.top - tile.top..rect.bottom - tile.top {
+            for x in rect.left - tile.left..rect.right - tile.left {
+                let block = y / BLOCK * (TILE / BLOCK) + x / BLOCK;
+                self.blocks[block as usize].0[(y % BLOCK * BLOCK + x % BLOCK) as usize] = 0.0;
+            }
+        }
+    }
+
+    /// Makes it ready for triangles.
+    #[inline]
+    pub(super) fn prepare(&mut self, state: &State) {
+        if self.needs_clear {
+            bytemuck::write_zeroes(self);
+        }
+        if state.depth_write && state.depth_test == DepthTest::Always {
+            self.furthest = Zeroable::zeroed();
+        }
+    }
+}
+
+/// A [`DepthTest`] without branches. Depths are never negative, so their bits count up as they do.
+#[derive(Clone, Copy)]
+pub struct Test {
+    keep: u32,
+    add: u32,
+}
+
+impl Test {
+    #[inline(always)]
+    pub fn new(test: DepthTest) -> Test {
+        Test { keep: if test == DepthTest::Always { 0 } else { !0 }, add: u32::from(test == DepthTest::Less) }
+    }
+
+    /// A NaN never passes, nor does what is beyond the far plane.
+    #[inline(always)]
+    pub fn passes<S: Simd>(self, new: F32<S>, old: F32<S>) -> Mask<S> {
+        new.simd_ge(((old.bitcast::<U32<S>>() & self.keep) + self.add).bitcast::<F32<S>>())
+    }
+}

@@ -1,0 +1,298 @@
+//! The second half of a frame: one tile's bins become its pixels.
+//!
+//! Triangles are first only tested against the depth buffer, in blocks of 4x4 pixels, which leaves a list of
+//! [`Fragment`]s. Walking that list backwards strikes out the pixels that something opaque covers later, and what is
+//! left is shaded in order. So an opaque pixel is shaded once, however the draws were sorted.
+
+mod combine;
+mod cover;
+mod depth;
+mod interpolate;
+mod output;
+mod sample;
+mod setup;
+
+pub use depth::DepthTile;
+
+use crate::canvas::Canvas;
+use crate::geometry::{Batch, Item, Kind, Vertices};
+use crate::list::Command;
+use crate::simd::*;
+use crate::state::{State, Timing};
+use crate::{Blend, DrawList, Rect};
+use bytemuck::Zeroable;
+use cover::Coverage;
+use interpolate::Slots;
+use setup::{MAX_TRIANGLES, Triangles};
+
+/// The side of a tile, in pixels.
+pub const TILE: i32 = 64;
+/// The side of a block.
+const BLOCK: i32 = 4;
+const BLOCKS: usize = 256;
+/// Alpha-tested fragments are shaded once there are this many, so that their depth can reject the next ones.
+const IMMEDIATE_FRAGMENTS: usize = 96;
+
+/// A tile's pixels, as rows of four vectors.
+type Pixels = [[Row<u32>; 4]; TILE as usize];
+
+pub struct Frame<'a> {
+    pub list: &'a DrawList,
+    pub batches: &'a [Batch],
+}
+
+/// The pixels of one block that one triangle won. Blocks are numbered along rows, as are the bits of the mask.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(4))]
+struct Fragment {
+    mask: u16,
+    block: u8,
+    triangle: u8,
+}
+
+/// Fragments in drawing order. There is room for every triangle to touch every block.
+#[derive(Zeroable)]
+struct Fragments {
+    items: [[Fragment; BLOCKS]; MAX_TRIANGLES],
+    len: usize,
+}
+
+impl Fragments {
+    /// Adds a fragment at `len` unless it is empty, without a branch. The caller keeps `len` in a register.
+    #[inline(always)]
+    fn put(&mut self, len: &mut usize, fragment: Fragment) {
+        self.items.as_flattened_mut()[*len % (MAX_TRIANGLES * BLOCKS)] = fragment;
+        *len += usize::from(fragment.mask != 0);
+    }
+}
+
+/// Consecutive fragments with one state.
+#[derive(Clone, Copy, Zeroable)]
+struct Run {
+    state: usize,
+    start: usize,
+    end: usize,
+}
+
+/// One thread's memory for the tile in hand.
+#[derive(Zeroable)]
+pub struct Scratch {
+    pixels: Pixels,
+    triangles: Triangles,
+    coverage: Coverage,
+    slots: Slots,
+    runs: [Run; MAX_TRIANGLES],
+    /// Stands in for the depth buffer where that is neither read nor written.
+    no_depth: DepthTile,
+    fragments: Fragments,
+}
+
+struct Tile<'a, S> {
+    simd: S,
+    list: &'a DrawList,
+    rect: Rect,
+    scratch: &'a mut Scratch,
+    depth: Option<&'a mut DepthTile>,
+    triangle_count: usize,
+    run_count: usize,
+}
+
+/// Draws everything in one tile's bins.
+pub fn draw<S: Simd>(
+    simd: S,
+    scratch: &mut Scratch,
+    frame: &Frame,
+    index: usize,
+    mut canvas: Canvas,
+    depth: Option<&mut DepthTile>,
+) {
+    let (list, rect) = (frame.list, canvas.rect());
+    let items = || frame.batches.iter().flat_map(|batch| &batch.bins[index]);
+    let mut tile = Tile { simd, list, rect, scratch, depth, triangle_count: 0, run_count: 0 };
+    if !items().any(Item::is_triangle) {
+        return items().for_each(|item| apply(simd, item, list, &mut canvas, &mut tile.depth));
+    }
+
+    let starts_afresh = items().next().is_some_and(|item| match item.kind() {
+        Kind::Command(index) => matches!(list.commands[index], Command::Clear { rect: cleared, color: Some(_), .. } if cleared.covers(rect)),
+        _ => false,
+    });
+    if !starts_afresh {
+        copy_pixels(simd, &mut canvas, &mut local_canvas(&mut tile.scratch.pixels, rect));
+    }
+    tile.scratch.coverage.start_tile(simd, rect);
+    for batch in frame.batches {
+        let mut items = &batch.bins[index][..];
+        while let Some(item) = items.first() {
+            let done =
+                if item.is_triangle() { tile.triangles(items, &batch.vertices) } else { tile.flat(items) };
+            items = &items[done..];
+        }
+    }
+    tile.resolve();
+    copy_pixels(simd, &mut local_canvas(&mut tile.scratch.pixels, rect), &mut canvas);
+}
+
+fn local_canvas(pixels: &mut Pixels, rect: Rect) -> Canvas<'_> {
+    // SAFETY: a row is sixteen `u32` with no padding, so the whole is `TILE` squared of them.
+    let pixels =
+        unsafe { std::slice::from_raw_parts_mut(pixels.as_mut_ptr().cast(), (TILE * TILE) as usize) };
+    Canvas::new(pixels, TILE as usize, rect)
+}
+
+fn copy_pixels<S: Simd>(simd: S, from: &mut Canvas, to: &mut Canvas) {
+    vectorized!(simd, {
+        let rect = from.rect();
+        for y in rect.top..rect.bottom {
+            let (from, to) = (from.row(rect.left, y), to.row(rect.left, y));
+            match (from.first_chunk::<{ TILE as usize }>(), to.first_chunk_mut()) {
+                (Some(from), Some(to)) => *to = *from,
+                _ => to.copy_from_slice(from),
+            }
+        }
+    })
+}
+
+/// Does an item that is not a triangle.
+#[inline]
+fn apply<S: Simd>(
+    simd: S,
+    item: &Item,
+    list: &DrawList,
+    canvas: &mut Canvas,
+    depth: &mut Option<&mut DepthTile>,
+) {
+    match item.kind() {
+        Kind::Span(span) => canvas.span(span),
+        Kind::Command(index) => {
+            let command = &list.commands[index];
+            canvas.apply(simd, command, list);
+            if let (Command::Clear { rect, depth: true, .. }, Some(depth)) = (command, depth) {
+                depth.clear(*rect, canvas.rect());
+            }
+        }
+        Kind::Triangle => {}
+    }
+}
+
+/// The depth buffer for a state.
+fn depth_for<'a>(
+    state: &State,
+    depth: &'a mut Option<&mut DepthTile>,
+    no_depth: &'a mut DepthTile,
+) -> &'a mut DepthTile {
+    depth.as_deref_mut().filter(|_| state.uses_depth()).unwrap_or(no_depth)
+}
+
+impl<S: Simd> Tile<'_, S> {
+    /// Does the items before the first triangle, and gives their number.
+    fn flat(&mut self, items: &[Item]) -> usize {
+        self.resolve();
+        let mut canvas = local_canvas(&mut self.scratch.pixels, self.rect);
+        let flat = items.iter().take_while(|item| !item.is_triangle());
+        flat.map(|item| apply(self.simd, item, self.list, &mut canvas, &mut self.depth)).count()
+    }
+
+    /// Does as many of the leading triangles as there is room for, and gives their number.
+    fn triangles(&mut self, items: &[Item], vertices: &Vertices) -> usize {
+        if self.triangle_count == MAX_TRIANGLES {
+            self.resolve();
+            self.triangle_count = 0;
+        }
+        let room = MAX_TRIANGLES - self.triangle_count;
+        let items = &items[..items.iter().take(room).take_while(|item| item.is_triangle()).count()];
+        self.scratch.triangles.set_up(self.simd, self.triangle_count, items, vertices, self.rect);
+        for alike in items.chunk_by(|a, b| a.tag == b.tag) {
+            let first = self.triangle_count;
+            self.triangle_count += alike.len();
+            self.rasterize(alike[0].state(), first..self.triangle_count);
+        }
+        items.len()
+    }
+
+    fn rasterize(&mut self, state_index: usize, mut triangles: std::ops::Range<usize>) {
+        let state = &self.list.states[state_index];
+        let is_immediate = state.timing == Timing::Immediate;
+        if is_immediate && state.blend != Blend::OPAQUE {
+            self.resolve();
+        }
+        let Scratch { pixels, triangles: setup, coverage, slots, runs, no_depth, fragments } =
+            &mut *self.scratch;
+        let depth = depth_for(state, &mut self.depth, no_depth);
+        depth.prepare(state);
+        coverage.set_scissor(self.simd, state.scissor);
+        let start = fragments.len;
+        while !triangles.is_empty() {
+            let first = fragments.len;
+            let enough = if is_immediate { first + IMMEDIATE_FRAGMENTS } else { usize::MAX };
+            triangles.start =
+                coverage.cover(self.simd, setup, triangles.clone(), state, depth, fragments, enough);
+            if is_immediate {
+                // What passes the alpha test stays in the list only to hide the fragments before it.
+                let (mut next, end) = (first, std::mem::replace(&mut fragments.len, first));
+                while next < end {
+                    next += slots.interpolate(self.simd, &fragments.items.as_flattened()[next..end], setup, coverage, state);
+                    slots.shade(self.simd, state, pixels, depth);
+                    if self.run_count > 0 {
+                        slots.list_drawn(fragments);
+                    }
+                }
+            }
+        }
+        match runs[..self.run_count].last_mut() {
+            Some(run) if run.state == state_index => run.end = fragments.len,
+            _ if fragments.len > start => {
+                runs[self.run_count] = Run { state: state_index, start, end: fragments.len };
+                self.run_count += 1;
+            }
+            _ => {}
+        }
+    }
+
+    /// Shades the fragments that wait.
+    fn resolve(&mut self) {
+        if self.run_count == 0 {
+            return;
+        }
+        let Scratch { pixels, triangles, coverage, slots, runs, no_depth, fragments } = &mut *self.scratch;
+        let runs = &mut runs[..std::mem::take(&mut self.run_count)];
+        let mut hidden = [0; BLOCKS];
+        let mut hides_any = false;
+        for run in runs.iter_mut().rev() {
+            let hides = self.list.states[run.state].timing != Timing::Translucent;
+            hides_any |= hides;
+            if hides_any {
+                run.start += strike_hidden(&mut fragments.items.as_flattened_mut()[run.start..run.end], &mut hidden, hides);
+            }
+        }
+        for run in runs {
+            let state = &self.list.states[run.state];
+            while run.start < run.end && state.timing != Timing::Immediate {
+                run.start += slots.interpolate(
+                    self.simd,
+                    &fragments.items.as_flattened()[run.start..run.end],
+                    triangles,
+                    coverage,
+                    state,
+                );
+                slots.shade(self.simd, state, pixels, no_depth);
+            }
+        }
+        fragments.len = 0;
+    }
+}
+
+/// Takes hidden pixels out of fragments, from the last, and packs those that keep any at the end. Gives the number
+/// of fragments lost.
+fn strike_hidden(fragments: &mut [Fragment], hidden: &mut [u16; BLOCKS], hides: bool) -> usize {
+    let (mut first_kept, hiding) = (fragments.len(), if hides { !0 } else { 0 });
+    for index in (0..fragments.len()).rev() {
+        let fragment = fragments[index];
+        let hidden = &mut hidden[usize::from(fragment.block)];
+        let mask = fragment.mask & !*hidden;
+        *hidden |= mask & hiding;
+        fragments[first_kept - 1] = Fragment { mask, ..fragment };
+        first_kept -= usize::from(mask != 0);
+    }
+    first_kept
+}

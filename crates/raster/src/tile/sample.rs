@@ -1,0 +1,217 @@
+//! Reading textures, in three passes over the slots: addresses, fetches, filtering.
+//!
+//! The fetches are plain loads from one array into another. That is as fast as a gather instruction on the processors
+//! that have one, and lets cache misses overlap.
+
+use super::interpolate::{PerSlot, SLOTS, SlotCoords};
+use crate::color::{Color, per_channel, spread};
+use crate::simd::*;
+use crate::{Filter, Mip, Sampler, Texture, Wrap};
+use bytemuck::Zeroable;
+
+#[derive(Zeroable)]
+pub struct Fetches {
+    /// The texel, or the top left of four.
+    addresses: PerSlot<u32>,
+    /// The position among the four in the low byte of each, in 256ths.
+    fractions: [PerSlot<u32>; 2],
+    /// The upper and the lower pair of texels.
+    pairs: [[[[u32; 2]; LANES]; 2]; SLOTS],
+    /// The slots that the passes work on.
+    slots: [u8; SLOTS],
+    len: usize,
+}
+
+/// Which level a pass reads.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    First,
+    /// The ideal level plus this many 256ths, rounded down.
+    Offset(i32),
+}
+
+/// The ideal mip level in 256ths: half the logarithm of the squared step, read from the float's bits.
+#[inline(always)]
+fn ideal_level<S: Simd>(step_squared: F32<S>, texture: &Texture) -> I32<S> {
+    ((step_squared.bitcast::<I32<S>>() - (127 << 23)) >> 16).max(0).min(texture.last_level as i32 * 256)
+}
+
+/// A coordinate in 256ths of a texel from the level's border. `size` is in the same unit.
+#[inline(always)]
+fn locate<S: Simd>(coord: F32<S>, size: F32<S>, wrap: Wrap, start: f32) -> I32<S> {
+    let folded = match wrap {
+        Wrap::Repeat => return ((coord - coord.floor()) * size + start).to_int(),
+        Wrap::Mirror => (coord - (coord * 0.5 + 0.5).floor() * 2.0).abs(),
+        Wrap::Clamp => coord,
+    };
+    (folded * size + start).max(256.0).min(size).to_int()
+}
+
+impl Fetches {
+    /// Reads a texture at the first `len` slots' coordinates.
+    pub fn sample<S: Simd>(
+        &mut self,
+        simd: S,
+        texture: &Texture,
+        mut sampler: Sampler,
+        coords: &mut SlotCoords,
+        len: usize,
+        texels: &mut PerSlot<u32>,
+    ) {
+        if texture.is_cube {
+            unfold_cube(simd, texture, coords, len);
+            sampler.wrap = [Wrap::Clamp; 2];
+        }
+        (self.slots, self.len) = (std::array::from_fn(|slot| slot as u8), len);
+        let mip = if texture.last_level == 0 { Mip::None } else { sampler.mip };
+        let level = match mip {
+            Mip::None => Level::First,
+            Mip::Nearest => Level::Offset(128),
+            Mip::Linear => Level::Offset(0),
+        };
+        self.address(simd, texture, sampler, coords, level);
+        self.read::<S, false>(simd, texture, sampler.filter, coords, texels);
+        if mip == Mip::Linear {
+            self.keep_between_levels(simd, texture, coords);
+            self.address(simd, texture, sampler, coords, Level::Offset(255));
+            self.read::<S, true>(simd, texture, sampler.filter, coords, texels);
+        }
+    }
+
+    /// Drops the slots, magnified ones above all, to which a second level would add nothing.
+    fn keep_between_levels<S: Simd>(&mut self, simd: S, texture: &Texture, coords: &SlotCoords) {
+        vectorized!(simd, {
+            let mut kept = 0;
+            for (slot, steps) in coords.third.iter().enumerate().take(self.len) {
+                self.slots[kept % SLOTS] = slot as u8;
+                kept += usize::from((ideal_level(steps.get(simd), texture) & 255).simd_gt(0).any_true());
+            }
+            self.len = kept;
+        })
+    }
+
+    fn address<S: Simd>(
+        &mut self,
+        simd: S,
+        texture: &Texture,
+        sampler: Sampler,
+        coords: &SlotCoords,
+        level: Level,
+    ) {
+        vectorized!(simd, {
+            // One texel for the border, less half for the filter. The rest absorbs rounding at a texel's edge or centre.
+            let start = if sampler.filter == Filter::Bilinear { 128.5 } else { 256.25 };
+            let (width, height) =
+                (F32::splat(simd, texture.width() as f32), F32::splat(simd, texture.height() as f32));
+            let last_address = (texture.texels.len() - texture.stride() - 2) as u32;
+            let (stride, rows) = (texture.stride() as i32, texture.height() as i32);
+            for (index, &slot) in self.slots.iter().enumerate().take(self.len) {
+                let slot = usize::from(slot) % SLOTS;
+                let (mut size, mut first_row) = ([width, height], I32::splat(simd, 0));
+                if let Level::Offset(offset) = level {
+                    let level = (ideal_level(coords.third[slot].get(simd), texture) + offset) >> 8;
+                    size = [halved(width, level), halved(height, level)];
+                    first_row = ((level << 1) - size[1].to_int::<I32<S>>() + rows) << 1;
+                }
+                let x = locate(coords.uv[0][slot].get(simd), size[0] * 256.0, sampler.wrap[0], start);
+                let y = locate(coords.uv[1][slot].get(simd), size[1] * 256.0, sampler.wrap[1], start);
+                let address = ((y >> 8) + first_row) * stride + (x >> 8);
+                self.addresses[index].set(address.bitcast::<U32<S>>().min(last_address));
+                self.fractions[0][index].set(x.bitcast::<U32<S>>());
+                self.fractions[1][index].set(y.bitcast::<U32<S>>());
+            }
+        })
+    }
+
+    /// Reads at the addresses, which must be this texture's. The second of two levels is mixed into the first.
+    fn read<S: Simd, const SECOND: bool>(
+        &mut self,
+        simd: S,
+        texture: &Texture,
+        filter: Filter,
+        coords: &SlotCoords,
+        texels: &mut PerSlot<u32>,
+    ) {
+        self.fetch(texture, filter);
+        vectorized!(simd, {
+            for (index, &slot) in self.slots.iter().enumerate().take(self.len) {
+                let (slot, [upper, lower]) = (usize::from(slot) % SLOTS, &self.pairs[index]);
+                let mut texel = match filter {
+                    Filter::Nearest => self.addresses[index].get(simd),
+                    Filter::Bilinear => {
+                        let fractions =
+                            [self.fractions[0][index].get(simd), self.fractions[1][index].get(simd)];
+                        bilinear(halves_of(simd, upper), halves_of(simd, lower), fractions)
+                    }
+                };
+                if SECOND {
+                    let share = spread(ideal_level(coords.third[slot].get(simd), texture).bitcast()) & 255;
+                    texel = Color::unpack(texel).lerp(Color::unpack(texels[slot].get(simd)), share).pack();
+                }
+                texels[slot].set(texel);
+            }
+        })
+    }
+
+    /// Compiled without wide vectors, which would turn the loads into slower gathers or chains of inserts.
+    #[inline(never)]
+    fn fetch(&mut self, texture: &Texture, filter: Filter) {
+        let (upper_row, lower_row) = (texture.texels.as_ptr(), texture.texels[texture.stride()..].as_ptr());
+        for (addresses, [upper, lower]) in self.addresses.iter_mut().zip(&mut self.pairs).take(self.len) {
+            // SAFETY: `address` has just limited each address so that the texel below and to its right exists.
+            unsafe {
+                match filter {
+                    Filter::Nearest => {
+                        for address in &mut addresses.0 {
+                            *address = upper_row.add(*address as usize).read_volatile();
+                        }
+                    }
+                    Filter::Bilinear => {
+                        for (lane, &address) in addresses.0.iter().enumerate() {
+                            upper[lane] = upper_row.add(address as usize).cast::<[u32; 2]>().read();
+                            lower[lane] = lower_row.add(address as usize).cast::<[u32; 2]>().read();
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A side of a texture at some levels.
+#[inline(always)]
+fn halved<S: Simd>(side: F32<S>, level: I32<S>) -> F32<S> {
+    (side.bitcast::<I32<S>>() - (level << 23)).bitcast::<F32<S>>().floor().max(1.0)
+}
+
+#[inline(always)]
+fn bilinear<S: Simd>(upper: (U32<S>, U32<S>), lower: (U32<S>, U32<S>), [x, y]: [U32<S>; 2]) -> U32<S> {
+    let (x, y) = (spread(x) & 255, spread(y) & 255);
+    // The four weights add up to exactly 256.
+    let both = (x * y + 128) >> 8;
+    let (right, below) = (x - both, y - both);
+    let neither = U16::splat(x.simd, 256) - x - below;
+    let (a, b, c, d) =
+        (Color::unpack(upper.0), Color::unpack(upper.1), Color::unpack(lower.0), Color::unpack(lower.1));
+    per_channel!(|a, b, c, d| (a * neither + b * right) + (c * below + d * both) + 128).pack_high()
+}
+
+/// Turns directions into coordinates on the column of six faces.
+fn unfold_cube<S: Simd>(simd: S, texture: &Texture, coords: &mut SlotCoords, len: usize) {
+    vectorized!(simd, {
+        let (margin, one) = (0.5 / texture.width() as f32, F32::splat(simd, 1.0));
+        for slot in 0..len.min(SLOTS) {
+            let (x, y, z) =
+                (coords.uv[0][slot].get(simd), coords.uv[1][slot].get(simd), coords.third[slot].get(simd));
+            let on_x = x.abs().simd_ge(y.abs().max(z.abs()));
+            let on_y = y.abs().simd_ge(z.abs()) & !on_x;
+            let major = on_x.select(x, on_y.select(y, z));
+            let (sign, scale) = (one.copysign(major), one * 0.5 / major.abs().max(1e-20));
+            let u = on_x.select(-z * sign, on_y.select(x, x * sign)) * scale + 0.5;
+            let v = on_y.select(z * sign, -y) * scale + 0.5;
+            let face = on_x.select(one * 0.5, on_y.select(one * 2.5, one * 4.5)) - sign * 0.5;
+            coords.uv[0][slot].set(u);
+            coords.uv[1][slot].set((v.max(margin).min(1.0 - margin) + face) * (1.0 / 6.0));
+        }
+    })
+}

@@ -1,0 +1,263 @@
+//! Triangle set-up, sixteen at a time.
+//!
+//! Everything is relative to a triangle's first corner, in subpixels, so a pixel's values do not depend on its tile.
+//! An attribute is `a0 + s (a1 - a0) + t (a2 - a1)`, where t is the pixel's share of the last corner and s its share
+//! of the last two. Since 0 ≤ t ≤ s ≤ 1 survives rounding, colours cannot overflow.
+
+use super::BLOCK;
+use crate::Rect;
+use crate::color::Color;
+use crate::geometry::{Item, SUBPIXELS, Vertices, double_area, pixel_range};
+use crate::simd::*;
+use bytemuck::Zeroable;
+
+/// The most triangles whose fragments wait at one time, so that a byte can number them.
+pub const MAX_TRIANGLES: usize = 256;
+/// A small triangle spans at most this many blocks each way.
+pub const SMALL_SIDE: i32 = 4;
+/// Below this many subpixels across, a triangle's edge functions are exact in floats.
+const EXACT_SIZE: i32 = 1024;
+
+/// One word for each triangle.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(align(64))]
+pub struct Column([[u32; LANES]; MAX_TRIANGLES / LANES + 1]);
+
+impl Column {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: u8, value: impl Bytes<Bytes = fearless_simd::u8x64<S>>) {
+        value.bitcast::<U32<S>>().store_slice(&mut self.0.as_flattened_mut()[usize::from(at)..][..LANES]);
+    }
+
+    #[inline(always)]
+    pub fn word(&self, triangle: u8) -> u32 {
+        self.0.as_flattened()[usize::from(triangle)]
+    }
+
+    #[inline(always)]
+    pub fn float(&self, triangle: u8) -> f32 {
+        f32::from_bits(self.word(triangle))
+    }
+}
+
+/// A value that is linear on the screen, less its value at the first corner.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Slope {
+    pub x: Column,
+    pub y: Column,
+}
+
+impl Slope {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: u8, [x, y]: [F32<S>; 2]) {
+        self.x.put(at, x);
+        self.y.put(at, y);
+    }
+
+    #[inline(always)]
+    pub fn at<S: Simd>(&self, triangle: u8, [x, y]: [F32<S>; 2]) -> F32<S> {
+        x * self.x.float(triangle) + y * self.y.float(triangle)
+    }
+}
+
+/// An attribute at the first corner, and its two differences.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Attribute(pub [Column; 3]);
+
+impl Attribute {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: u8, corners: &[[U32<S>; 4]; 3], field: usize) -> [F32<S>; 2] {
+        let [a, b, c]: [F32<S>; 3] =
+            [corners[0][field].bitcast(), corners[1][field].bitcast(), corners[2][field].bitcast()];
+        self.0[0].put(at, a);
+        self.0[1].put(at, b - a);
+        self.0[2].put(at, c - b);
+        [b - a, c - b]
+    }
+}
+
+/// The same for the two halves of a [`Color`]. The first corner's value is times 256, and rounds the result.
+#[derive(Clone, Copy, Zeroable)]
+pub struct ColorAttribute {
+    pub br: Attribute,
+    pub ga: Attribute,
+}
+
+impl ColorAttribute {
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: u8, corners: &[[U32<S>; 4]; 3]) {
+        let [a, b, c] =
+            [Color::unpack(corners[0][0]), Color::unpack(corners[1][0]), Color::unpack(corners[2][0])];
+        for (half, [a, b, c]) in [(&mut self.br, [a.br, b.br, c.br]), (&mut self.ga, [a.ga, b.ga, c.ga])] {
+            half.0[0].put(at, (a << 8) + 128);
+            half.0[1].put(at, b - a);
+            half.0[2].put(at, c - b);
+        }
+    }
+}
+
+#[derive(Zeroable)]
+pub struct Triangles {
+    /// The blocks under it: the first in the low byte, then a byte each for the columns and the rows less one. The
+    /// top byte is 0 if it is small.
+    pub blocks: Column,
+    pub origin: [Column; 2],
+    /// The edge functions that grow towards the second and the third corner.
+    pub edges: [Slope; 2],
+    /// The least that each may be inside the triangle, and the most that their sum may be.
+    pub limits: [Column; 3],
+    pub depth: Column,
+    pub depth_slope: Slope,
+    pub inverse_w: Column,
+    pub inverse_w_slope: Slope,
+    /// s/w and t/w.
+    pub shares: [Slope; 2],
+    pub color: ColorAttribute,
+    pub fog: Attribute,
+    pub coords: [[Attribute; 2]; 2],
+    /// The slopes of each coordinate's change over w, for choosing mip levels.
+    pub coord_slopes: [[Slope; 2]; 2],
+    pub third_coord: Attribute,
+    pub highlight: ColorAttribute,
+}
+
+impl Triangles {
+    /// Sets up `items` as the triangles from number `first` on.
+    pub fn set_up<S: Simd>(
+        &mut self,
+        simd: S,
+        first: usize,
+        items: &[Item],
+        vertices: &Vertices,
+        tile: Rect,
+    ) {
+        vectorized!(simd, {
+            let mut records = [[[0; 4]; LANES]; 3];
+            for (group, items) in items.chunks(LANES).enumerate() {
+                let at = (first + group * LANES) as u8;
+                let shares = self.put_shape(at, &gather(simd, items, &vertices.places, &mut records), tile);
+                let surfaces = gather(simd, items, &vertices.surfaces, &mut records);
+                self.color.put(at, &surfaces);
+                self.fog.put(at, &surfaces, 1);
+                self.put_coords(at, 0, &surfaces, 2, shares);
+                if items.iter().fold(false, |any, item| any | item.has_extras()) {
+                    let extras = gather(simd, items, &vertices.extras, &mut records);
+                    self.highlight.put(at, &extras);
+                    self.put_coords(at, 1, &extras, 1, shares);
+                    self.third_coord.put(at, &extras, 3);
+                }
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn put_coords<S: Simd>(
+        &mut self,
+        at: u8,
+        set: usize,
+        corners: &[[U32<S>; 4]; 3],
+        field: usize,
+        shares: [[F32<S>; 2]; 2],
+    ) {
+        for axis in 0..2 {
+            let [by_s, by_t] = self.coords[set][axis].put(at, corners, field + axis);
+            self.coord_slopes[set][axis].put(at, slope(shares, by_s, by_t));
+        }
+    }
+
+    /// Gives the slopes of s/w and t/w.
+    #[inline(always)]
+    fn put_shape<S: Simd>(&mut self, at: u8, [a, b, c]: &[[U32<S>; 4]; 3], tile: Rect) -> [[F32<S>; 2]; 2] {
+        let simd = a[0].simd;
+        let x: [I32<S>; 3] = [a[0].bitcast(), b[0].bitcast(), c[0].bitcast()];
+        let y: [I32<S>; 3] = [a[1].bitcast(), b[1].bitcast(), c[1].bitcast()];
+        let ((left, right), (top, bottom)) = (pixel_range(x), pixel_range(y));
+        let is_exact = (right - left).max(bottom - top).simd_lt(EXACT_SIZE / SUBPIXELS);
+        let (left, columns) = block_range(left, right, tile.left, tile.right);
+        let (top, rows) = block_range(top, bottom, tile.top, tile.bottom);
+        let is_small = is_exact & (columns | rows).simd_lt(SMALL_SIDE);
+        let blocks = left | (top << 4) | (columns << 8) | (rows << 16);
+        self.blocks.put(at, is_small.select(blocks, blocks | 1 << 24));
+
+        let (second, third) = ([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
+        let area = double_area(second, third);
+        let edges: [[F32<S>; 2]; 2] =
+            [[third[1].to_float(), (-third[0]).to_float()], [(-second[1]).to_float(), second[0].to_float()]];
+        self.origin[0].put(at, x[0].to_float::<F32<S>>());
+        self.origin[1].put(at, y[0].to_float::<F32<S>>());
+        self.edges[0].put(at, edges[0]);
+        self.edges[1].put(at, edges[1]);
+        self.limits[0].put(at, least_inside(edges[0]));
+        self.limits[1].put(at, least_inside(edges[1]));
+        self.limits[2].put(at, area - least_inside([-edges[0][0] - edges[1][0], -edges[0][1] - edges[1][1]]));
+
+        let scale = F32::splat(simd, 1.0) / area;
+        let unit = [[edges[0][0] * scale, edges[0][1] * scale], [edges[1][0] * scale, edges[1][1] * scale]];
+        let z: [F32<S>; 3] = [a[2].bitcast(), b[2].bitcast(), c[2].bitcast()];
+        let q: [F32<S>; 3] = [a[3].bitcast(), b[3].bitcast(), c[3].bitcast()];
+        self.depth.put(at, z[0]);
+        self.depth_slope.put(at, slope(unit, z[1] - z[0], z[2] - z[0]));
+        self.inverse_w.put(at, q[0]);
+        self.inverse_w_slope.put(at, slope(unit, q[1] - q[0], q[2] - q[0]));
+        let shares = [slope(unit, q[1], q[2]), [unit[1][0] * q[2], unit[1][1] * q[2]]];
+        self.shares[0].put(at, shares[0]);
+        self.shares[1].put(at, shares[1]);
+        shares
+    }
+
+    /// The corners, in subpixels.
+    #[inline(always)]
+    pub fn corners(&self, triangle: u8) -> [[i32; 2]; 3] {
+        let [x, y] = [self.origin[0].float(triangle) as i32, self.origin[1].float(triangle) as i32];
+        let [to_second, to_third] = &self.edges;
+        [
+            [x, y],
+            [x + to_third.y.float(triangle) as i32, y - to_third.x.float(triangle) as i32],
+            [x - to_second.y.float(triangle) as i32, y + to_second.x.float(triangle) as i32],
+        ]
+    }
+
+    /// The depth at an offset from the first corner. It never falls as an offset with a rising slope grows.
+    #[inline(always)]
+    pub fn depth_at<S: Simd>(&self, triangle: u8, offset: [F32<S>; 2]) -> F32<S> {
+        self.depth_slope.at(triangle, offset) + self.depth.float(triangle)
+    }
+}
+
+/// The fields of each corner's record.
+#[inline(always)]
+fn gather<S: Simd>(
+    simd: S,
+    items: &[Item],
+    source: &[[u32; 4]],
+    records: &mut [[[u32; 4]; LANES]; 3],
+) -> [[U32<S>; 4]; 3] {
+    for (lane, item) in (0..LANES).zip(items) {
+        for (records, vertex) in records.iter_mut().zip(item.words) {
+            records[lane] = source[vertex as usize];
+        }
+    }
+    [fields_of(simd, &records[0]), fields_of(simd, &records[1]), fields_of(simd, &records[2])]
+}
+
+/// The first block that a range of pixels touches in a tile, and how many more.
+#[inline(always)]
+fn block_range<S: Simd>(first: I32<S>, last: I32<S>, start: i32, end: i32) -> (I32<S>, I32<S>) {
+    let first = (first.max(start) - start) >> BLOCK.ilog2();
+    (first, ((last.min(end - 1) - start) >> BLOCK.ilog2()) - first)
+}
+
+/// The top-left rule: 0 for an edge that owns the pixel centres on it, and 1 for one that does not.
+#[inline(always)]
+fn least_inside<S: Simd>([x_step, y_step]: [F32<S>; 2]) -> F32<S> {
+    // The steps are integers below 2^21, so the second decides only if the first is 0.
+    (x_step * (1 << 22) as f32 + y_step)
+        .simd_gt(0.0)
+        .select(F32::splat(x_step.simd, 0.0), F32::splat(x_step.simd, 1.0))
+}
+
+/// A weighted sum of two slopes.
+#[inline(always)]
+fn slope<S: Simd>(unit: [[F32<S>; 2]; 2], second: F32<S>, third: F32<S>) -> [F32<S>; 2] {
+    [unit[0][0] * second + unit[1][0] * third, unit[0][1] * second + unit[1][1] * third]
+}
