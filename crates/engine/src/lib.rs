@@ -3,7 +3,11 @@
 mod canvas;
 mod image;
 mod picture;
+mod sprite;
+mod text;
 
 pub use canvas::{Canvas, SharedRenderer};
 pub use image::Image;
 pub use picture::{OPAQUE, Picture, PictureError, PictureFormat};
+pub use sprite::{Sheet, Sprite, SpriteBlend, SpriteBounds, SpriteSize};
+pub use text::{BuiltInFamily, Face, Font};

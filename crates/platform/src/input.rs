@@ -146,6 +146,11 @@ impl Input {
         self.keys[usize::from(key.0)].is_down()
     }
 
+    /// Whether the key is down at this very moment, whatever it did since the last frame.
+    pub fn is_held(&self, key: Key) -> bool {
+        self.keys[usize::from(key.0)].held
+    }
+
     /// Whether the key went down since the last frame.
     pub fn was_pressed(&self, key: Key) -> bool {
         self.keys[usize::from(key.0)].pressed

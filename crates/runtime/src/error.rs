@@ -26,6 +26,14 @@ impl Error {
         Self(Box::new(Stop::Ended))
     }
 
+    /// The same failure under another of the original's numbers.
+    pub(crate) fn numbered(mut self, new: u32) -> Self {
+        if let Stop::Failed { number, .. } = &mut *self.0 {
+            *number = new;
+        }
+        self
+    }
+
     pub fn into_stop(self) -> Stop {
         *self.0
     }

@@ -4,14 +4,18 @@
 //! the calls that compiled code makes.
 
 mod convert;
+mod drawing;
 mod error;
 mod files;
+mod frame;
+mod input;
 mod language;
 mod machine;
 mod maths;
 mod memblocks;
 mod memory;
 mod numbered;
+mod sprites;
 mod system;
 pub mod table;
 

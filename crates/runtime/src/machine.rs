@@ -1,14 +1,21 @@
 //! The state of one run.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use sombre_abi::layout::{COUNTDOWN, RANDOM};
 use sombre_platform::Host;
 use sombre_platform::files::Files;
+use sombre_raster::Renderer;
 
+use crate::drawing::{Bitmaps, Images, Pen, PixelLock};
 use crate::files::Disk;
+use crate::frame::Frames;
+use crate::input::Controls;
 use crate::language::Language;
 use crate::maths::Vectors;
+use crate::sprites::Sprites;
 use crate::system::Checklist;
 use crate::table::{self, Command};
 use crate::{Memory, Pages, Result};
@@ -36,6 +43,13 @@ pub struct Machine {
     pub(crate) disk: Disk,
     pub(crate) vectors: Vectors,
     pub(crate) checklist: Checklist,
+    pub(crate) frames: Frames,
+    pub(crate) bitmaps: Bitmaps,
+    pub(crate) pixel_lock: PixelLock,
+    pub(crate) pen: Pen,
+    pub(crate) images: Images,
+    pub(crate) sprites: Sprites,
+    pub(crate) controls: Controls,
 }
 
 impl Machine {
@@ -48,16 +62,25 @@ impl Machine {
     ) -> Self {
         let mut memory = Memory::new(pages);
         memory.store(RANDOM, host.seed() as u32);
-        Self {
+        let mut machine = Self {
             commands: table::commands(),
             memory,
             language: Language::default(),
             disk: Disk::new(files),
             vectors: Vectors::default(),
             checklist: Checklist::default(),
+            frames: Frames::new(host.seed()),
+            bitmaps: Bitmaps::new(640, 480, Rc::new(RefCell::new(Renderer::new(settings.threads)))),
+            pixel_lock: PixelLock::default(),
+            pen: Pen::default(),
+            images: Images::default(),
+            sprites: Sprites::default(),
+            controls: Controls::default(),
             host,
             settings,
-        }
+        };
+        machine.apply_project_display();
+        machine
     }
 
     /// Carries out one call from compiled code.
@@ -69,6 +92,7 @@ impl Machine {
 
     /// To be called once when the program has stopped, however it did.
     pub fn finish(&mut self) -> Result {
+        self.show_last_screen();
         self.disk.close_all()
     }
 
@@ -78,7 +102,7 @@ impl Machine {
     }
 
     /// Makes the next turn of a `do`, `while`, `repeat` or `goto` loop call `loop_turn`.
-    #[expect(dead_code)]
+    #[inline]
     pub(crate) fn poll_soon(&mut self) {
         self.poll_after(0);
     }

@@ -6,7 +6,9 @@ use rustc_hash::FxHashSet;
 use sombre_abi::{Kind, Parameter, Role, Signature, Type};
 
 use crate::convert::Argument;
-use crate::{Error, Machine, Result, files, language, maths, memblocks, system};
+use crate::{
+    Error, Machine, Result, drawing, files, frame, input, language, maths, memblocks, sprites, system,
+};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Command {
@@ -32,6 +34,13 @@ pub const GROUPS: &[Group] = &[
     Group { name: "maths", blocks: maths::BLOCKS },
     Group { name: "files", blocks: files::BLOCKS },
     Group { name: "memblocks", blocks: memblocks::BLOCKS },
+    Group { name: "frames and time", blocks: frame::BLOCKS },
+    Group { name: "display", blocks: frame::DISPLAY_BLOCKS },
+    Group { name: "drawing", blocks: drawing::BLOCKS },
+    Group { name: "text", blocks: drawing::TEXT_BLOCKS },
+    Group { name: "images", blocks: drawing::IMAGE_BLOCKS },
+    Group { name: "sprites", blocks: sprites::BLOCKS },
+    Group { name: "input", blocks: input::BLOCKS },
     Group { name: "system", blocks: &[system::COMMANDS] },
 ];
 

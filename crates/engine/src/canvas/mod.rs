@@ -121,35 +121,41 @@ impl Canvas {
 
     /// Overwrites pixels with a picture whose top left corner is at (x, y).
     pub fn put(&mut self, picture: &Picture, x: i32, y: i32) {
-        self.put_rows(
-            &picture.pixels,
-            picture.width as usize,
-            Rect::sized(x, y, picture.width, picture.height),
-        );
+        let place = Rect::sized(x, y, picture.width, picture.height);
+        let first_column = x.min(0).unsigned_abs() as usize;
+        self.overwrite(place, |row, target| {
+            target.copy_from_slice(
+                &picture.pixels[row * picture.width as usize + first_column..][..target.len()],
+            );
+        });
     }
 
-    /// Copies the part of `area` that is on `source` to this canvas, as if its top left corner went to (x, y).
-    pub fn copy_from(&mut self, source: &mut Canvas, area: Rect, x: i32, y: i32) {
-        let (shown, stride) = (area.intersect(source.rect()), source.width() as usize);
-        if !shown.is_empty() {
-            let x = x.saturating_add(shown.left.saturating_sub(area.left));
-            let y = y.saturating_add(shown.top.saturating_sub(area.top));
-            let rows = &source.pixels()[shown.top as usize * stride + shown.left as usize..];
-            self.put_rows(rows, stride, Rect::sized(x, y, shown.width(), shown.height()));
+    /// Overwrites the pixels of `place` with a whole picture, each with the nearest of its pixels up and to the left.
+    pub fn put_stretched(&mut self, picture: &Picture, place: Rect) {
+        let seen = place.intersect(self.rect());
+        if seen.is_empty() || picture.pixels.is_empty() {
+            return;
         }
+        let nearest = |at: u64, from: u32, to: u32| (at * u64::from(from) / u64::from(to)) as usize;
+        let column = |x: i32| nearest(x.abs_diff(place.left).into(), picture.width, place.width());
+        let columns: Vec<usize> = (seen.left..seen.right).map(column).collect();
+        self.overwrite(place, |row, target| {
+            let source = &picture.pixels
+                [nearest(row as u64, picture.height, place.height()) * picture.width as usize..];
+            target.iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = source[x]);
+        });
     }
 
-    fn put_rows(&mut self, rows: &[u32], stride: usize, place: Rect) {
-        let (area, width) = (place.intersect(self.rect()), self.width() as usize);
-        if area.is_empty() {
+    /// Calls `fill` with each row of `place` that is on the canvas: its number within `place`, and its pixels there.
+    fn overwrite(&mut self, place: Rect, mut fill: impl FnMut(usize, &mut [u32])) {
+        let (seen, width) = (place.intersect(self.rect()), self.width() as usize);
+        if seen.is_empty() {
             return;
         }
         let rows =
-            &rows[area.top.abs_diff(place.top) as usize * stride + area.left.abs_diff(place.left) as usize..];
-        let targets =
-            self.pixels_mut().chunks_exact_mut(width).skip(area.top as usize).take(area.height() as usize);
-        for (target, row) in targets.zip(rows.chunks(stride)) {
-            target[area.left as usize..area.right as usize].copy_from_slice(&row[..area.width() as usize]);
+            self.pixels_mut().chunks_exact_mut(width).skip(seen.top as usize).take(seen.height() as usize);
+        for (row, pixels) in (seen.top.abs_diff(place.top) as usize..).zip(rows) {
+            fill(row, &mut pixels[seen.left as usize..seen.right as usize]);
         }
     }
 

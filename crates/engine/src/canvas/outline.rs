@@ -15,11 +15,11 @@ pub fn line(from: Point, to: Point, width: u32, height: u32) -> impl ExactSizeIt
     let (first, last) = (covered.start.clamp(0, limit), covered.end.clamp(0, limit));
 
     // The distance across is in 32.32 fixed point. The bias outweighs the slope's rounding, and settles exact halves.
-    const BIAS: i128 = (1 << 31) - (1 << 15);
     let (rise, run) =
         (i128::from(end_offset - offset) << 32, i128::from(if start == end { 1 } else { end - start }));
     let slope = (rise / run) as i64;
-    let at_first = ((i128::from(offset) << 32) + rise * i128::from(first - start) / run + BIAS) as i64;
+    let bias = (1 << 31) + if slope > 0 && !steep { 1 << 15 } else { -1 << 15 };
+    let at_first = ((i128::from(offset) << 32) + rise * i128::from(first - start) / run + bias) as i64;
     (0..(last - first) as i32).map(move |step| {
         let (along, across) =
             (first as i32 + step, (at_first.wrapping_add(slope * i64::from(step)) >> 32) as i32);

@@ -37,17 +37,4 @@ impl Picture {
     pub fn make_opaque(&mut self) {
         self.pixels.iter_mut().for_each(|pixel| *pixel |= OPAQUE);
     }
-
-    /// The picture at another size, taking the nearest pixel up and to the left.
-    pub fn resized(&self, width: u32, height: u32) -> Picture {
-        let nearest =
-            |at: u32, from: u32, to: u32| (u64::from(at) * u64::from(from) / u64::from(to)) as usize;
-        let columns: Vec<usize> = (0..width).map(|x| nearest(x, self.width, width)).collect();
-        let mut pixels = Vec::with_capacity(width as usize * height as usize);
-        for y in 0..height {
-            let row = &self.pixels[nearest(y, self.height, height) * self.width as usize..];
-            pixels.extend(columns.iter().map(|&x| row[x]));
-        }
-        Picture { width, height, pixels }
-    }
 }

@@ -53,7 +53,6 @@ impl Disk {
 
 impl Machine {
     /// The bytes of a picture, sound or model, from any path that the user can read. Failure is error 105.
-    #[expect(dead_code)]
     pub(crate) fn read_media(&self, path: &str) -> Result<Vec<u8>> {
         self.disk
             .files

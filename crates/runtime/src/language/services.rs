@@ -1,7 +1,5 @@
 //! What compiled code asks of the runtime for operators and statements.
 
-use std::time::Duration;
-
 use sombre_abi::layout::{DATA_CURSOR, DATA_END, data};
 
 use crate::memory::arrays::SavedArray;
@@ -9,13 +7,6 @@ use crate::{Array, Error, Machine, Result, Text, commands};
 
 #[commands]
 impl Machine {
-    /// Called when the loop countdown runs out.
-    #[service(LoopTurn)]
-    fn loop_turn(&mut self) -> Result {
-        self.poll_after(10_000);
-        Ok(self.host.keep_alive(Duration::from_millis(1))?)
-    }
-
     /// `end`.
     #[service(End)]
     fn end(&self) -> Result {

@@ -1,0 +1,145 @@
+//! Images: pictures for pasting, sprites and textures.
+
+use sombre_engine::{Image, OPAQUE, Picture};
+use sombre_raster::Rect;
+
+use crate::{Error, MAX_NUMBER, Machine, Numbered, Numbering, Result, commands};
+
+const NUMBERING: Numbering =
+    Numbering { noun: "image", first: 1, last: MAX_NUMBER, illegal: 501, exists: 500, missing: 502 };
+
+pub(crate) struct Images {
+    all: Numbered<Image>,
+    color_key: u32,
+}
+
+impl Default for Images {
+    fn default() -> Images {
+        Images { all: Numbered::new(&NUMBERING), color_key: OPAQUE }
+    }
+}
+
+impl Images {
+    #[inline]
+    pub fn get(&self, number: i32) -> Result<&Image> {
+        self.all.get(number)
+    }
+
+    #[inline]
+    pub fn find(&self, number: i32) -> Option<&Image> {
+        self.all.find(number)
+    }
+
+    pub fn clear(&mut self) {
+        self.all.clear();
+    }
+}
+
+#[commands]
+impl Machine {
+    /// Loads a BMP, PNG, JPEG, TGA, DDS or GIF picture as an `image`. PNG, TGA and DDS bring their own transparency; in
+    /// the others the colour key is transparent. With `exact` 1 it gets no mipmaps. `divisor` has nothing to act on
+    /// here. With `silent` 1, a failure only leaves the image as it was.
+    pub(crate) fn load_image(
+        &mut self,
+        path: String,
+        image: i32,
+        exact: Option<i32>,
+        _divisor: Option<i32>,
+        silent: Option<bool>,
+    ) -> Result {
+        NUMBERING.check(image)?;
+        match self.load_picture(&path, Some(self.images.color_key), 506) {
+            Err(_) if silent == Some(true) => Ok(()),
+            picture => self.set_image(image, Image::new(&picture?, exact != Some(1))),
+        }
+    }
+
+    /// Copies an area of the current bitmap, but for its `right` column and `bottom` row, into an `image`. The colour
+    /// key becomes transparent. With `exact` 1 it gets no mipmaps.
+    fn get_image(
+        &mut self,
+        image: i32,
+        left: i32,
+        top: i32,
+        right: i32,
+        bottom: i32,
+        exact: Option<i32>,
+    ) -> Result {
+        NUMBERING.check(image)?;
+        self.release_pixels();
+        let (area, canvas) = (Rect::new(left, top, right, bottom), self.bitmaps.current());
+        if area.is_empty() || area.intersect(canvas.rect()) != area {
+            let size = format!("{}x{}", canvas.width(), canvas.height());
+            return Err(Error::new(
+                504,
+                format!(
+                    "{left},{top} to {right},{bottom} is not an area of the current bitmap, which is {size}"
+                ),
+            ));
+        }
+        let mut picture = canvas.grab(area);
+        picture.apply_color_key(self.images.color_key);
+        self.set_image(image, Image::new(&picture, exact.unwrap_or(0) == 0))
+    }
+
+    /// Draws an `image` on the current bitmap with its top left corner at `x`, `y`. With `transparent` 1, its
+    /// transparent parts are left out.
+    fn paste_image(&mut self, image: i32, x: i32, y: i32, transparent: Option<i32>) -> Result {
+        let image = self.images.get(image)?.clone();
+        self.canvas().paste(&image, x, y, transparent.unwrap_or(0) > 0);
+        Ok(())
+    }
+
+    /// Saves an `image` as BMP, PNG, JPEG, TGA or DDS, by the extension of `path`. `compression` has nothing to act on
+    /// here: DDS is saved whole.
+    fn save_image(&self, path: String, image: i32, _compression: Option<i32>) -> Result {
+        self.save_picture(&path, &self.images.get(image)?.picture(), 500)
+    }
+
+    /// Deletes an `image`.
+    fn delete_image(&mut self, image: i32) -> Result {
+        self.images.all.remove(image)?;
+        self.sprites.rebind(image, None);
+        Ok(())
+    }
+
+    /// Sets the colour that becomes transparent in images that are loaded or grabbed from now on. It starts as black.
+    fn set_image_colorkey(&mut self, red: i32, green: i32, blue: i32) {
+        self.images.color_key = u32::from_be_bytes([255, red as u8, green as u8, blue as u8]);
+    }
+
+    /// Has nothing to act on here: mipmaps are made when a 3D object first needs them.
+    fn set_image_automipmap(&self, _mode: i32) {}
+
+    /// 1 if the `image` exists.
+    pub(crate) fn image_exist(&self, image: i32) -> Result<bool> {
+        self.images.all.exists(image)
+    }
+
+    /// 1 if `path` leads to a picture that can be loaded.
+    fn image_file_exist(&self, path: String) -> bool {
+        self.read_media(&path).is_ok_and(|bytes| Picture::decode(&bytes, None).is_ok())
+    }
+
+    /// The width of an `image`, or -1 if it does not exist.
+    fn image_width(&self, image: i32) -> i32 {
+        self.images.find(image).map_or(-1, |image| image.width() as i32)
+    }
+
+    /// The height of an `image`, or -1 if it does not exist.
+    fn image_height(&self, image: i32) -> i32 {
+        self.images.find(image).map_or(-1, |image| image.height() as i32)
+    }
+}
+
+impl Machine {
+    /// Makes an image. If the number is in use, the sprites and objects that show it change too.
+    pub(crate) fn set_image(&mut self, number: i32, image: Image) -> Result {
+        match self.images.find(number) {
+            Some(old) => old.replace(&image),
+            None => self.sprites.rebind(number, Some(self.images.all.insert(number, image)?)),
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,125 @@
+//! What the turn of a loop means: a frame, a wait, or plain work.
+
+use std::time::Duration;
+
+use sombre_platform::Pace;
+
+use super::REFRESH_PERIOD;
+use crate::{Machine, Result, commands};
+
+/// Loops that only compute call in once in this many turns, which on a virtual clock take this long.
+const WORKING_TURNS: i32 = 10_000;
+const WORKING_TIME: Duration = Duration::from_micros(100);
+
+/// A loop that asks for time or input may be computing too, so it rests for a moment only once in this many turns.
+const TURNS_PER_REST: u64 = 1000;
+const REST: Duration = Duration::from_millis(1);
+const TURNS_BEFORE_RESTING: u64 = 10 * TURNS_PER_REST;
+
+/// A headless run ends when its script is over and the program has asked for input, and nothing else, this often.
+const TURNS_BEFORE_GIVING_UP: u64 = 3_000_000;
+
+/// After this many calls with no frame, a program is taken to idle for ever, and time alone counts towards `--frames`.
+const CALLS_BEFORE_IDLE: u64 = 100_000;
+
+/// What has happened since the last frame.
+#[derive(Default)]
+pub(super) struct Turns {
+    /// Under `sync off`, whether something visible has changed.
+    pub changed: bool,
+    asked_time: bool,
+    asked_input: bool,
+    /// Turns that asked for either, those in a row that asked for input alone, and calls in all.
+    asking: u64,
+    input_only: u64,
+    calls: u64,
+}
+
+impl Turns {
+    pub fn reset(&mut self) {
+        *self = Turns::default();
+    }
+
+    /// Whether a loop has gone round asking for input with no frame.
+    pub fn awaits_input(&self) -> bool {
+        self.input_only > 0
+    }
+}
+
+#[commands]
+impl Machine {
+    /// Called when the loop countdown runs out.
+    #[service(LoopTurn)]
+    fn loop_turn(&mut self) -> Result {
+        self.poll_after(WORKING_TURNS);
+        let turns = &mut self.frames.turns;
+        if turns.changed && !self.frames.manual {
+            return self.frame(self.frames.pace.unwrap_or(Pace::LoopTurn));
+        }
+        let (asked_time, asked_input) =
+            (std::mem::take(&mut turns.asked_time), std::mem::take(&mut turns.asked_input));
+        if asked_time || asked_input {
+            turns.asking += 1;
+            turns.input_only = if asked_time { u64::from(asked_input) } else { turns.input_only + 1 };
+            if turns.asking < TURNS_BEFORE_RESTING || !turns.asking.is_multiple_of(TURNS_PER_REST) {
+                return Ok(());
+            }
+            self.rest(asked_input)?;
+        } else {
+            self.host.keep_alive(WORKING_TIME)?;
+        }
+        self.refresh_when_due()
+    }
+}
+
+impl Machine {
+    /// To be called by every command that changes what the screen shows.
+    #[inline]
+    pub(crate) fn note_visible_change(&mut self) {
+        if !self.frames.manual {
+            self.frames.turns.changed = true;
+            self.poll_soon();
+        }
+    }
+
+    /// To be called by every command whose answer changes as time passes.
+    #[inline]
+    pub(crate) fn note_time_asked(&mut self) {
+        self.frames.turns.asked_time = true;
+        self.poll_soon();
+    }
+
+    #[inline]
+    pub(crate) fn note_input_asked(&mut self) {
+        self.frames.turns.asked_input = true;
+        self.frames.has_unread_text = false;
+        self.poll_soon();
+    }
+
+    fn rest(&mut self, for_input: bool) -> Result {
+        if !for_input {
+            return Ok(self.host.wait(REST)?);
+        }
+        let gives_up = self.host.clock_is_virtual() && self.frames.turns.input_only >= TURNS_BEFORE_GIVING_UP;
+        self.host.wait_for_event((!gives_up).then_some(REST))?;
+        self.next_input()?;
+        if self.controls.has_news() {
+            self.frames.turns.input_only = 1;
+        }
+        Ok(())
+    }
+
+    fn refresh_when_due(&mut self) -> Result {
+        self.frames.turns.calls += 1;
+        if self.frames.turns.calls > CALLS_BEFORE_IDLE && self.host.clock_is_virtual() {
+            self.host.end_frame(Pace::Unlimited)?;
+        }
+        let now = self.host.now();
+        match self.frames.shown {
+            None if now >= REFRESH_PERIOD * 10 => self.settle_screen(),
+            Some(shown) if now >= shown + REFRESH_PERIOD => self.refresh_if_stale(),
+            _ => {}
+        }
+        self.fetch_input()
+    }
+}

@@ -1,0 +1,177 @@
+//! Showing the screen.
+
+use sombre_platform::{Frame, Pace, WindowSetting};
+
+use super::Backsave;
+use crate::{Machine, Result, commands};
+
+#[commands]
+impl Machine {
+    /// Shows the screen: draws the sprites, shows it, waits for the `sync rate`, then draws the 3D scene for the next
+    /// frame, so that later 2D drawing lands on top. `messages` has nothing to act on here.
+    fn sync(&mut self, _messages: Option<i32>) -> Result {
+        let unset = if self.frames.waits_for_display { Pace::Display } else { Pace::Unlimited };
+        self.frame(self.frames.pace.unwrap_or(unset))
+    }
+
+    /// As `sync`, but does not wait for the `sync rate`. `updates` has nothing to act on here.
+    fn fastsync(&mut self, _updates: Option<i32>) -> Result {
+        let is_paced = self.frames.pace.is_none() && self.frames.waits_for_display;
+        self.frame(if is_paced { Pace::Display } else { Pace::Unlimited })
+    }
+
+    /// From now on the screen is shown only by `sync`.
+    fn sync_on(&mut self) {
+        self.frames.manual = true;
+    }
+
+    /// The screen is shown by itself, as at the start: on each turn of a `do`, `while` or `repeat` loop that changed
+    /// something visible, up to 250 times a second, and whenever the program waits.
+    fn sync_off(&mut self) {
+        self.frames.manual = false;
+    }
+
+    /// Holds the program to `rate` frames a second. With 0, a window keeps to the display's rate unless `set display
+    /// mode` turned that off.
+    fn sync_rate(&mut self, rate: i32) {
+        self.frames.pace = match rate {
+            1..=1000 => Some(Pace::Rate(rate as u32)),
+            1001.. => Some(Pace::Unlimited),
+            _ => None,
+        };
+    }
+
+    /// Chooses the cameras that `sync` draws: camera n is bit n of `mask`. Without bit 0 the screen is not shown.
+    fn sync_mask(&mut self, mask: u32) {
+        self.frames.mask = mask;
+    }
+
+    /// Has nothing to act on here: a waiting program always gives up the processor.
+    fn sync_sleep(&self, _flag: i32) {}
+
+    /// 2D drawing goes behind the 3D scene. Turn the backdrop off, or it is wiped.
+    fn draw_to_back(&mut self) {
+        self.frames.world_on_top = true;
+    }
+
+    /// 2D drawing goes in front of the 3D scene, as at the start.
+    fn draw_to_front(&mut self) {
+        self.frames.world_on_top = false;
+    }
+
+    /// Has nothing to act on here: 2D drawing always goes to the current bitmap.
+    fn draw_to_screen(&self) {}
+
+    /// Sprites go behind the 3D scene and 2D drawing. Turn the backdrop off, or they are wiped.
+    fn draw_sprites_first(&mut self) {
+        self.frames.sprites_first = true;
+    }
+
+    /// Sprites go in front of everything, as at the start.
+    fn draw_sprites_last(&mut self) {
+        self.frames.sprites_first = false;
+    }
+}
+
+impl Machine {
+    /// Shows the screen, lets one frame's time pass, and takes in new input.
+    pub(crate) fn frame(&mut self, pace: Pace) -> Result {
+        self.refresh();
+        if self.frames.mask & 1 == 0 {
+            return Ok(());
+        }
+        self.host.end_frame(pace)?;
+        self.frames.turns.reset();
+        self.frames.rate.count(self.host.now());
+        self.next_input()
+    }
+
+    /// All that `sync` does to the screen.
+    pub(crate) fn refresh(&mut self) {
+        self.release_pixels();
+        if self.frames.mask & 1 == 0 {
+            return self.draw_world();
+        }
+        self.advance_world();
+        let restores = self.frames.backsave == Backsave::Restore;
+        let behind = restores.then(|| self.bitmaps.screen().pixels().to_vec());
+        if !self.frames.sprites_first {
+            self.draw_sprites();
+        }
+        if self.frames.world_on_top {
+            self.draw_world();
+        }
+        self.present();
+
+        let screen = self.bitmaps.screen();
+        if let Some(behind) = behind {
+            screen.pixels_mut().copy_from_slice(&behind);
+            screen.mark_unchanged();
+        } else if self.frames.backsave == Backsave::Wipe && !self.sprites.is_empty() {
+            screen.clear(self.frames.wipe_color);
+        }
+        if self.frames.sprites_first {
+            self.draw_sprites();
+        }
+        if !self.frames.world_on_top {
+            self.draw_world();
+        }
+    }
+
+    // Stand-ins until the 3D scene brings its own.
+    fn draw_world(&mut self) {}
+    fn advance_world(&mut self) {}
+
+    fn present(&mut self) {
+        let screen = self.bitmaps.screen();
+        screen.mark_unchanged();
+        let (width, height, mut pixels) = (screen.width(), screen.height(), screen.pixels());
+        if let Some(gamma) = self.frames.gamma {
+            pixels.clone_into(&mut self.frames.spare.pixels);
+            self.frames.spare.scale_colors(gamma);
+            pixels = &self.frames.spare.pixels;
+        }
+        self.host.present(Frame::new(pixels, width, height));
+        self.frames.shown = Some(self.host.now());
+    }
+
+    /// Under `sync off`, brings the screen up to date for a program that is about to wait. The 3D scene is drawn a
+    /// refresh ahead, so that can take two. Under `sync on`, only makes sure that the window has opened.
+    pub(crate) fn settle_screen(&mut self) {
+        if !self.frames.manual {
+            self.refresh();
+            self.refresh_if_stale();
+        } else if self.frames.shown.is_none() {
+            self.present();
+        }
+    }
+
+    /// Under `sync off`, refreshes unless the screen would look the same.
+    pub(crate) fn refresh_if_stale(&mut self) {
+        if !self.frames.manual && (self.bitmaps.screen().is_changed() || self.frames.shown.is_none()) {
+            self.refresh();
+        }
+    }
+
+    /// Shows what a program that has stopped left on its screen.
+    pub(crate) fn show_last_screen(&mut self) {
+        if self.frames.turns.changed || self.frames.shown.is_none() {
+            self.settle_screen();
+        }
+    }
+
+    /// Call after [`Machine::finish`] if the program ended by itself. If it printed something that the user has had no
+    /// time to read, this keeps its window open until a key is pressed.
+    pub fn linger(&mut self) {
+        if self.host.has_window() && self.frames.has_unread_text {
+            if self.bitmaps.screen().is_changed() && self.frames.manual {
+                self.present();
+            }
+            self.frames.manual = true;
+            self.host
+                .set_window(WindowSetting::Title(format!("{} has ended: press a key", self.settings.name)));
+            // Closing the window is as good as a key.
+            self.wait_key().ok();
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The keyboard and the clipboard.
+
+use sombre_platform::{Event, Key};
+
+use crate::{Machine, Result, commands};
+
+/// What Windows reports for a key that is down.
+const WINDOWS_KEY_DOWN: i32 = -128;
+
+#[commands]
+impl Machine {
+    /// 1 while the up arrow is down.
+    fn upkey(&mut self) -> bool {
+        self.any_down(&[Key::UP])
+    }
+
+    /// 1 while the down arrow is down.
+    fn downkey(&mut self) -> bool {
+        self.any_down(&[Key::DOWN])
+    }
+
+    /// 1 while the left arrow is down.
+    fn leftkey(&mut self) -> bool {
+        self.any_down(&[Key::LEFT])
+    }
+
+    /// 1 while the right arrow is down.
+    fn rightkey(&mut self) -> bool {
+        self.any_down(&[Key::RIGHT])
+    }
+
+    /// 1 while the space bar is down.
+    fn spacekey(&mut self) -> bool {
+        self.any_down(&[Key::SPACE])
+    }
+
+    /// 1 while the main enter key is down.
+    fn returnkey(&mut self) -> bool {
+        self.any_down(&[Key::ENTER])
+    }
+
+    /// 1 while either shift key is down.
+    fn shiftkey(&mut self) -> bool {
+        self.any_down(&[Key::LEFT_SHIFT, Key::RIGHT_SHIFT])
+    }
+
+    /// 1 while either control key is down.
+    fn controlkey(&mut self) -> bool {
+        self.any_down(&[Key::LEFT_CONTROL, Key::RIGHT_CONTROL])
+    }
+
+    /// 1 while the escape key is down. It ends the program unless `disable escapekey` came first.
+    fn escapekey(&mut self) -> bool {
+        self.any_down(&[Key::ESCAPE])
+    }
+
+    /// Stops the escape key from ending the program. The window's close button still does.
+    fn disable_escapekey(&mut self) {
+        self.controls.ignores_escape = true;
+    }
+
+    /// Lets the escape key end the program, as at the start.
+    fn enable_escapekey(&mut self) {
+        self.controls.ignores_escape = false;
+    }
+
+    /// Has nothing to act on here: the desktop's own keys, such as Alt+Tab, always work.
+    #[name("disable systemkeys", "enable systemkeys")]
+    fn set_systemkeys(&self) {}
+
+    /// 1 while the key with this `scan_code` is down. Codes name places on the keyboard, whatever its layout: 17, 30,
+    /// 31 and 32 are where a US keyboard has W, A, S and D.
+    fn keystate(&mut self, scan_code: i32) -> bool {
+        u8::try_from(scan_code).is_ok_and(|code| code != 0 && self.any_down(&[Key(code)]))
+    }
+
+    /// The lowest scan code of the keys that are down, or 0.
+    fn scancode(&mut self) -> i32 {
+        self.input_state().keys_down().next().map_or(0, |key| key.0.into())
+    }
+
+    /// Negative while the key with this Windows `virtual_key` code is down, taking the keyboard to be a US one.
+    pub(crate) fn get_key_state(&mut self, virtual_key: i32) -> i32 {
+        let is_down = match virtual_key {
+            1 | 2 | 4 => i32::from(self.input_state().buttons()) & virtual_key != 0,
+            16 => self.shiftkey(),
+            17 => self.controlkey(),
+            18 => self.any_down(&[Key::LEFT_ALT, Key::RIGHT_ALT]),
+            _ => self.any_down(from_virtual_key(virtual_key).as_slice()),
+        };
+        if is_down { WINDOWS_KEY_DOWN } else { 0 }
+    }
+
+    /// The character of the key that is down, in the user's layout, or "".
+    #[name("inkey$")]
+    fn inkey(&mut self) -> String {
+        self.input_state().held_character().map(String::from).unwrap_or_default()
+    }
+
+    /// All that was typed since `clear entry buffer`, up to the last 4096 characters. With `edited` 1, backspace takes
+    /// a character away instead of appearing as `chr$(8)`.
+    #[name("entry$")]
+    fn entry_text(&mut self, edited: Option<i32>) -> String {
+        let mut text = String::new();
+        for &character in &self.input_state().typed {
+            if character == '\u{8}' && edited == Some(1) {
+                text.pop();
+            } else {
+                text.push(character);
+            }
+        }
+        text
+    }
+
+    /// Empties `entry$()`.
+    fn clear_entry_buffer(&mut self) {
+        self.controls.state.typed.clear();
+    }
+
+    /// Waits until a key is pressed. One that is held already does not count.
+    #[name("wait key", "suspend for key")]
+    pub(crate) fn wait_key(&mut self) -> Result {
+        self.start_waiting_for_input();
+        self.settle_screen();
+        self.wait_for(|event, state| {
+            matches!(event, Event::KeyDown { key, .. } if !state.is_held(key)).then_some(())
+        })
+    }
+
+    /// The text on the clipboard. A headless run has a clipboard of its own.
+    #[name("get clipboard$")]
+    fn get_clipboard(&mut self) -> String {
+        self.host.clipboard()
+    }
+
+    /// Puts `text` on the clipboard.
+    fn write_to_clipboard(&mut self, text: String) {
+        self.host.set_clipboard(&text);
+    }
+}
+
+impl Machine {
+    #[inline]
+    fn any_down(&mut self, keys: &[Key]) -> bool {
+        let state = self.input_state();
+        keys.iter().any(|key| state.is_down(*key))
+    }
+}
+
+fn from_virtual_key(code: i32) -> Option<Key> {
+    let from = |first: i32, names: &str| Key::from_code(names.split(' ').nth((code - first) as usize)?);
+    match code {
+        8 | 9 | 13 | 32 | 48..=57 | 65..=90 => Key::typing(char::from(code as u8)),
+        27 => Some(Key::ESCAPE),
+        33..=40 => from(33, "PageUp PageDown End Home ArrowLeft ArrowUp ArrowRight ArrowDown"),
+        45 | 46 => from(45, "Insert Delete"),
+        96..=105 => Key::from_code(&format!("Numpad{}", code - 96)),
+        112..=123 => Key::from_code(&format!("F{}", code - 111)),
+        160..=165 => from(160, "ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight"),
+        _ => None,
+    }
+}

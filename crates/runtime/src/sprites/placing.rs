@@ -1,0 +1,160 @@
+//! Making, moving, turning and sizing sprites.
+
+use glam::{IVec2, Vec2};
+use sombre_engine::SpriteSize;
+
+use super::Entry;
+use crate::frame::Backsave;
+use crate::{Error, Machine, Result, commands};
+
+const GREATEST_PERCENT: f32 = 250_000.0;
+
+#[commands]
+impl Machine {
+    /// Puts a `sprite` at `x`, `y`, showing an `image`, and makes it if it is new. While any sprite exists, each `sync`
+    /// wipes the screen to blue unless `set sprite` says otherwise.
+    pub(super) fn sprite(&mut self, sprite: i32, x: i32, y: i32, image: i32) -> Result {
+        if !self.sprites.all.exists(sprite)? {
+            self.images.get(image).map_err(|error| error.numbered(501))?;
+            self.sprites.all.insert(sprite, Entry::default())?;
+            if !std::mem::replace(&mut self.sprites.are_used, true) {
+                self.frames.backsave = Backsave::Wipe;
+            }
+        }
+        let entry = self.entry_mut(sprite)?;
+        entry.sprite.position = IVec2::new(x, y).as_vec2();
+        if entry.image == image || entry.has_sheet { Ok(()) } else { self.set_sprite_image(sprite, image) }
+    }
+
+    /// Makes sprite `copy`, like `sprite` in every way.
+    fn clone_sprite(&mut self, sprite: i32, copy: i32) -> Result {
+        let entry = self.entry_mut(sprite)?.clone();
+        self.sprites.all.insert(copy, entry).map(drop)
+    }
+
+    /// Deletes a `sprite`.
+    fn delete_sprite(&mut self, sprite: i32) -> Result {
+        self.sprites.all.remove(sprite)?;
+        if self.sprites.is_empty() {
+            self.frames.backsave = Backsave::Keep;
+        }
+        self.note_visible_change();
+        Ok(())
+    }
+
+    /// Draws a `sprite` on the current bitmap at `x`, `y`, even a hidden one. The sprite itself does not move.
+    fn paste_sprite(&mut self, sprite: i32, x: i32, y: i32) -> Result {
+        self.canvas();
+        let place = IVec2::new(x, y).as_vec2();
+        self.sprites.all.get(sprite)?.sprite.draw(self.bitmaps.current(), place, self.sprites.are_smooth);
+        Ok(())
+    }
+
+    /// Moves a `sprite` this `distance` the way that its top points.
+    fn move_sprite(&mut self, sprite: i32, distance: f32) -> Result {
+        self.entry_mut(sprite).map(|entry| entry.sprite.advance(distance))
+    }
+
+    /// Turns a `sprite` clockwise about its offset to this `angle`, in degrees.
+    fn rotate_sprite(&mut self, sprite: i32, angle: f32) -> Result {
+        self.entry_mut(sprite).map(|entry| entry.sprite.set_angle(angle))
+    }
+
+    /// Makes `x`, `y` of its image the point that a `sprite` is placed by and turns about.
+    fn offset_sprite(&mut self, sprite: i32, x: i32, y: i32) -> Result {
+        self.entry_mut(sprite).map(|entry| entry.sprite.offset = IVec2::new(x, y).as_vec2())
+    }
+
+    /// Scales a `sprite` and its offset to this `percent` of its image.
+    fn scale_sprite(&mut self, sprite: i32, percent: f32) -> Result {
+        self.set_sprite_scale(sprite, Vec2::splat(percent))
+    }
+
+    /// Scales a `sprite` and its offset to a percentage of its image, `across` and `down`.
+    fn stretch_sprite(&mut self, sprite: i32, across: i32, down: i32) -> Result {
+        self.set_sprite_scale(sprite, IVec2::new(across, down).as_vec2())
+    }
+
+    /// Gives a `sprite` this `width` and `height` in pixels. Its offset is not scaled.
+    fn size_sprite(&mut self, sprite: i32, width: i32, height: i32) -> Result {
+        let entry = self.entry_mut(sprite)?;
+        if width < 0 || height < 0 {
+            return Err(Error::new(312, format!("sprite {sprite} cannot have the size {width}x{height}")));
+        }
+        entry.sprite.size = SpriteSize::Fixed(IVec2::new(width, height).as_vec2());
+        Ok(())
+    }
+
+    /// 1 if the `sprite` exists.
+    fn sprite_exist(&self, sprite: i32) -> Result<bool> {
+        self.sprites.all.exists(sprite)
+    }
+
+    /// How far across a `sprite` is.
+    fn sprite_x(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.position.x as i32)
+    }
+
+    /// How far down a `sprite` is.
+    fn sprite_y(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.position.y as i32)
+    }
+
+    /// The angle given to `rotate sprite`.
+    fn sprite_angle(&self, sprite: i32) -> Result<f32> {
+        Ok(self.entry(sprite)?.sprite.angle())
+    }
+
+    /// The x given to `offset sprite`.
+    fn sprite_offset_x(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.offset.x as i32)
+    }
+
+    /// The y given to `offset sprite`.
+    fn sprite_offset_y(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.offset.y as i32)
+    }
+
+    /// The width of a `sprite` in pixels, scaled but not turned.
+    fn sprite_width(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.extent().x as i32)
+    }
+
+    /// The height of a `sprite` in pixels, scaled but not turned.
+    fn sprite_height(&self, sprite: i32) -> Result<i32> {
+        Ok(self.entry(sprite)?.sprite.extent().y as i32)
+    }
+
+    /// The percentage that a `sprite` is scaled across; after `size sprite`, its width.
+    fn sprite_scale_x(&self, sprite: i32) -> Result<i32> {
+        Ok(self.sprite_scale(sprite)?.x)
+    }
+
+    /// The percentage that a `sprite` is scaled down; after `size sprite`, its height.
+    fn sprite_scale_y(&self, sprite: i32) -> Result<i32> {
+        Ok(self.sprite_scale(sprite)?.y)
+    }
+}
+
+impl Machine {
+    fn set_sprite_scale(&mut self, sprite: i32, percent: Vec2) -> Result {
+        let entry = self.entry_mut(sprite)?;
+        if let Some(bad) =
+            percent.to_array().iter().find(|percent| !(0.0..=GREATEST_PERCENT).contains(percent))
+        {
+            return Err(Error::new(
+                311,
+                format!("a sprite's scale is 0 to {GREATEST_PERCENT} percent, not {bad}"),
+            ));
+        }
+        entry.sprite.size = SpriteSize::Scaled(percent / 100.0);
+        Ok(())
+    }
+
+    fn sprite_scale(&self, sprite: i32) -> Result<IVec2> {
+        Ok(match self.entry(sprite)?.sprite.size {
+            SpriteSize::Scaled(by) => (by * 100.0).as_ivec2(),
+            SpriteSize::Fixed(size) => size.as_ivec2(),
+        })
+    }
+}
