@@ -50,6 +50,17 @@ pub mod string {
     pub const SLACK: u32 = 16;
     /// Narrow strings up to this length share one capacity and one free list.
     pub const SMALL: u32 = 48;
+
+    /// The Windows-1252 byte for a character, or 0 if it has none.
+    pub fn narrow(character: char) -> u8 {
+        if let Ok(byte @ (0..0x80 | 0xa0..)) = u8::try_from(character) {
+            return byte;
+        }
+        match *encoding_rs::WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
+            [byte] => byte,
+            _ => 0,
+        }
+    }
 }
 
 /// An array is the address of a descriptor among the program's variables.
@@ -75,6 +86,27 @@ pub mod array {
     pub const NAME: u32 = 64;
     /// How many strings an element holds. Their offsets follow, a dword each.
     pub const STRINGS: u32 = 68;
+
+    /// How many values each subscript takes. Those that the array lacks take one.
+    pub type Extents = [u32; MAX_DIMENSIONS];
+
+    /// What a `dim` puts in the descriptor.
+    pub struct Shape {
+        pub count: u32,
+        pub dimensions: u32,
+        pub strides: [u32; MAX_DIMENSIONS - 1],
+    }
+
+    impl Shape {
+        /// `None` if the elements are too many to count.
+        pub fn new(extents: Extents) -> Option<Self> {
+            let count = extents.iter().try_fold(1u32, |count, &extent| count.checked_mul(extent))?;
+            let dimensions = extents.iter().rposition(|&extent| extent > 1).unwrap_or(0) + 1;
+            // A subscript that the `dim` lacks steps over the whole array, and any after it counts for nothing.
+            let stride = |index| if index < dimensions { extents[..=index].iter().product() } else { 0 };
+            Some(Self { count, dimensions: dimensions as u32, strides: std::array::from_fn(stride) })
+        }
+    }
 }
 
 /// One item of a `data` statement.

@@ -1,14 +1,15 @@
 //! What compiled DarkBASIC code and its runtime agree on: signatures and memory layout.
 //!
-//! A compiled program imports one memory and one function, `call(command, site)`. It stores the
+//! A compiled program imports one memory and one function, `call(command)`. It stores the
 //! arguments in [`layout::ARGUMENTS`], calls, and finds any result in the first slot.
 
 pub mod layout;
+pub mod random;
 mod signature;
 
 pub use signature::{Inline, Kind, Parameter, Role, Service, Signature, Type};
 
-/// The first argument of `call`: which command of the table, and how many arguments were stored.
+/// The argument of `call`: which command of the table, and how many arguments were stored.
 pub const fn encode_call(command: usize, arguments: usize) -> u32 {
     (command << 8 | arguments) as u32
 }

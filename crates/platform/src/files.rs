@@ -110,7 +110,7 @@ pub trait Files {
 
     fn open(&self, path: &FilePath) -> FileResult<Box<dyn Read>>;
 
-    /// Makes an empty file. What is written reaches the disk however the run ends.
+    /// Makes a file that does not exist yet. What is written reaches the disk however the run ends.
     fn create(&self, path: &FilePath) -> FileResult<Box<dyn Write>>;
 
     /// Writes a whole file. One that exists is replaced only by a complete one.

@@ -75,13 +75,13 @@ impl Machine {
             ));
             return Ok(());
         }
-        let state = match files.entry(&full) {
-            Some(_) => State::Failed(106, "it exists already; delete it first".to_owned()),
-            None => match files.create(&full) {
-                Ok(writer) => State::Writing(writer),
-                Err(FileError::Io(cause)) => State::Failed(8202, cause.to_string()),
-                Err(refusal) => return Err(Error::file(8202, "write", &path, refusal)),
-            },
+        let state = match files.create(&full) {
+            Ok(writer) => State::Writing(writer),
+            Err(FileError::Io(cause)) if cause.kind() == io::ErrorKind::AlreadyExists => {
+                State::Failed(106, "it exists already; delete it first".to_owned())
+            }
+            Err(FileError::Io(cause)) => State::Failed(8202, cause.to_string()),
+            Err(refusal) => return Err(Error::file(8202, "write", &path, refusal)),
         };
         self.disk.open.insert(file, OpenFile { path, state });
         Ok(())

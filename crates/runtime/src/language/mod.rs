@@ -7,8 +7,9 @@ mod pointers;
 mod services;
 mod strings;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Text;
 use crate::memory::arrays::SavedArray;
 use crate::table::Command;
 
@@ -21,6 +22,8 @@ pub(crate) struct Language {
     outer_arrays: Vec<SavedArray>,
     /// The blocks that `delete memory` may free.
     made_memory: FxHashSet<u32>,
+    /// The strings that `mid$` has given for characters outside Windows-1252.
+    wide_characters: FxHashMap<u32, Text>,
     /// What `next token$` has yet to read, last character first.
     token_rest: Vec<char>,
 }

@@ -1,6 +1,9 @@
 //! String functions. Positions count characters from 1.
 
+use std::collections::hash_map::Entry;
+
 use sombre_abi::layout::string::BYTES;
+use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS};
 
 use super::number_text;
 use crate::{Machine, Result, Text, commands};
@@ -25,18 +28,23 @@ impl Machine {
     /// The character with this Windows-1252 `code`, of which only the low byte counts. Code 0 gives "".
     #[name("chr$")]
     #[inlined(Chr)]
-    fn chr(&mut self, code: i32) -> Result<Text> {
-        self.memory.make_narrow(&[code as u8])
+    fn chr(&self, code: i32) -> Text {
+        Text(CHARACTERS + u32::from(code as u8) * CHARACTER_SIZE)
     }
 
     /// The one character at `position`, from 1; "" if there is none.
     #[name("mid$")]
     #[inlined(Mid)]
     fn mid(&mut self, text: Text, position: i32) -> Result<Text> {
-        if position < 1 || position > self.len(text) {
-            return Ok(Text::EMPTY);
-        }
-        self.memory.slice(text, position as u32 - 1..position as u32)
+        // Compiled code only borrows the result, so each character has one string that lives for ever.
+        let index = (position as u32).wrapping_sub(1);
+        Ok(match self.memory.code_at(text, index) {
+            code @ 0..=255 => self.chr(code as i32),
+            code => match self.language.wide_characters.entry(code) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(self.memory.slice(text, index..index + 1)?),
+            },
+        })
     }
 
     /// The first `count` characters, or all if there are fewer.

@@ -1,6 +1,7 @@
 //! Rounding, limits and random numbers.
 
 use sombre_abi::layout::RANDOM;
+use sombre_abi::random;
 
 use crate::{Machine, commands};
 
@@ -131,12 +132,14 @@ impl Machine {
     #[inlined(Rnd)]
     fn rnd(&mut self, limit: i32) -> i32 {
         let mut sum = 0;
-        for (threshold, weight) in [(1000, 1000), (100, 100), (10, 10), (0, 1)] {
-            if limit > threshold {
-                let state = self.memory.load::<u32>(RANDOM).wrapping_mul(214_013).wrapping_add(2_531_011);
-                self.memory.store(RANDOM, state);
-                sum += (state >> 16 & 0x7fff) * weight;
-            }
+        for weight in random::weights(limit) {
+            let state = self
+                .memory
+                .load::<u32>(RANDOM)
+                .wrapping_mul(random::MULTIPLIER)
+                .wrapping_add(random::INCREMENT);
+            self.memory.store(RANDOM, state);
+            sum += (state >> 16 & 0x7fff) * weight;
         }
         (sum % (limit.max(0) as u32 + 1)) as i32
     }

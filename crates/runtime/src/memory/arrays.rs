@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use sombre_abi::layout::array::{
-    BLOCK, BLOCK_SIZE, COUNT, CURRENT, DATA, DIMENSIONS, ELEMENT_SIZE, ELEMENT_TYPE, MAX_DIMENSIONS, NAME,
-    STRIDES, STRINGS,
+    BLOCK, BLOCK_SIZE, COUNT, CURRENT, DATA, DIMENSIONS, ELEMENT_SIZE, ELEMENT_TYPE, Extents, MAX_DIMENSIONS,
+    NAME, STRIDES, STRINGS, Shape,
 };
 
 use super::Memory;
@@ -17,9 +17,6 @@ pub struct Array(pub(crate) u32);
 
 /// The part of a descriptor that changes, put aside while a recursive call has its own `local dim`.
 pub(crate) type SavedArray = [u32; ELEMENT_SIZE as usize / 4];
-
-/// How many values each subscript takes. Those that the array lacks take one.
-type Extents = [u32; MAX_DIMENSIONS];
 
 impl Array {
     pub(crate) fn count(self, memory: &Memory) -> u32 {
@@ -73,10 +70,8 @@ impl Array {
 
     /// Gives the array a new shape. Elements keep their subscripts, as far as those still exist.
     pub(crate) fn reshape(self, memory: &mut Memory, extents: Extents) -> Result {
-        let count = extents.iter().try_fold(1u32, |count, &extent| count.checked_mul(extent));
-        let count = count
-            .ok_or_else(|| Error::new(101, "not enough memory: the array has over 4 billion elements"))?;
-        let dimensions = extents.iter().rposition(|&extent| extent > 1).unwrap_or(0) as u32 + 1;
+        let too_many = || Error::new(101, "not enough memory: the array has over 4 billion elements");
+        let Shape { count, dimensions, strides } = Shape::new(extents).ok_or_else(too_many)?;
         let old_count = self.count(memory);
         if dimensions == 1 && self.dimensions(memory) == 1 {
             // Programs grow a list with one `dim` after another.
@@ -91,12 +86,7 @@ impl Array {
             memory.store(self.0 + COUNT, count);
             memory.store(self.0 + DIMENSIONS, dimensions);
         }
-        let mut stride = 1u32;
-        for (index, extent) in (0..).zip(&extents[..MAX_DIMENSIONS - 1]) {
-            stride = stride.wrapping_mul(*extent);
-            // A subscript that the `dim` lacks steps over the whole array, and any after it counts for nothing.
-            memory.store(self.0 + STRIDES + 4 * index, if index < dimensions { stride } else { 0 });
-        }
+        memory.store(self.0 + STRIDES, strides);
         self.set_current(memory, 0);
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::ops::Range;
 
 use encoding_rs::WINDOWS_1252;
-use sombre_abi::layout::string::{BYTES, CAPACITY, LENGTH, REFERENCES, SLACK, SMALL, WIDE};
+use sombre_abi::layout::string::{BYTES, CAPACITY, LENGTH, REFERENCES, SLACK, SMALL, WIDE, narrow};
 use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, FREE_STRINGS};
 
 use super::Memory;
@@ -17,17 +17,6 @@ pub struct Text(pub(crate) u32);
 
 impl Text {
     pub(crate) const EMPTY: Self = Self(0);
-}
-
-/// The Windows-1252 byte for a character, or 0 if it has none.
-fn narrow(character: char) -> u8 {
-    if let Ok(byte @ (0..0x80 | 0xa0..)) = u8::try_from(character) {
-        return byte;
-    }
-    match *WINDOWS_1252.encode(character.encode_utf8(&mut [0; 4])).0 {
-        [byte] => byte,
-        _ => 0,
-    }
 }
 
 impl Memory {
