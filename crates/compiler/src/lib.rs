@@ -1,1 +1,63 @@
 //! Compiles DarkBASIC Professional source to WebAssembly.
+//!
+//! [`analyse`] parses and checks a program, whatever its faults. If it has none, [`Analysis::compile`] gives the
+//! module. The compiler reads no file and knows commands only by their signatures.
+
+mod commands;
+mod diagnostic;
+mod emit;
+pub mod index;
+mod ir;
+mod lower;
+mod optimise;
+pub mod project;
+mod source;
+mod statics;
+mod syntax;
+
+pub use commands::Commands;
+pub use diagnostic::{Diagnostic, Severity, closest, render_failure};
+pub use emit::{Compiled, Places, Target};
+pub use source::{SourceFile, Sources, Span};
+pub use syntax::Include;
+pub use syntax::token::KEYWORDS;
+
+/// What is known of a program without running it.
+pub struct Analysis {
+    /// The files that were given, then those that they include.
+    pub sources: Sources,
+    /// In order of place.
+    pub diagnostics: Vec<Diagnostic>,
+    pub index: index::Index,
+    program: Option<ir::Program>,
+}
+
+/// `sources` must hold at least one file.
+pub fn analyse(mut sources: Sources, commands: &Commands, include: Include) -> Analysis {
+    let (mut diagnostics, mut index) = Default::default();
+    let mut tokens = syntax::tokenize(&mut sources, include, &mut diagnostics, &mut index);
+    let tree = syntax::parse(&mut tokens, &sources, commands, &mut diagnostics);
+    let program = lower::lower(&tree, &tokens.words, &sources, commands, &mut diagnostics, &mut index);
+    index.sort();
+    // Some conditions and declarations are lowered twice.
+    let mut diagnostics = diagnostics.0;
+    diagnostics.sort();
+    diagnostics.dedup();
+    let sound = diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error);
+    // A faulty statement sets nothing, which would set off false alarms.
+    diagnostics.retain(|diagnostic| sound || diagnostic.severity != Severity::Trap);
+    Analysis { sources, diagnostics, index, program: sound.then_some(program) }
+}
+
+impl Analysis {
+    pub fn errors(&self) -> usize {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error).count()
+    }
+
+    /// Gives the module, once. With `None`, the reasons are among the diagnostics.
+    pub fn compile(&mut self, commands: &Commands, target: Target) -> Option<Compiled> {
+        let mut program = self.program.take()?;
+        let start = optimise::optimise(&mut program, commands);
+        emit::emit(program, start, commands, target).map_err(|error| self.diagnostics.push(error)).ok()
+    }
+}

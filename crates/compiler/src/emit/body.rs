@@ -1,0 +1,234 @@
+//! One routine's instructions.
+
+use sombre_abi::layout::{ARGUMENTS, COUNTDOWN, SLOT};
+use sombre_abi::{Service, encode_call};
+use wasm_encoder::{BlockType, BranchHint, Function, Instruction, MemArg};
+
+use super::layout::{Layout, Scope};
+use super::{CALL, function_index};
+use crate::Commands;
+use crate::ir::{BlockId, Call, Callee, Exit, Expr, Op, Routine, SiteId, Stmt, Width};
+
+pub(super) struct Body {
+    pub code: Function,
+    /// Where each call instruction lies in `code`.
+    pub calls: Vec<(u32, SiteId)>,
+    pub hints: Vec<BranchHint>,
+}
+
+struct Writer<'a> {
+    body: Body,
+    routine: &'a Routine,
+    commands: &'a Commands,
+    layout: Layout,
+    /// How many scopes are open, and for each block how many were when its `Before` and its `Loop` opened.
+    depth: u32,
+    scope_depths: Vec<[u32; 2]>,
+}
+
+pub(super) fn write(routine: &Routine, commands: &Commands) -> Body {
+    let code = Function::new_with_locals_types(
+        routine.locals[routine.parameters..].iter().map(|width| width.value_type()),
+    );
+    let body = Body { code, calls: Vec::new(), hints: Vec::new() };
+    let (layout, scope_depths) = (Layout::new(&routine.blocks), vec![[0; 2]; routine.blocks.len()]);
+    let mut writer = Writer { body, routine, commands, layout, depth: 0, scope_depths };
+    (0..writer.layout.order.len()).for_each(|place| writer.block(place));
+    writer.put(Instruction::Unreachable);
+    writer.put(Instruction::End);
+    writer.body
+}
+
+fn at(offset: u32) -> MemArg {
+    MemArg { offset: offset.into(), align: 0, memory_index: 0 }
+}
+
+impl Writer<'_> {
+    fn put(&mut self, instruction: Instruction) {
+        self.body.code.instruction(&instruction);
+    }
+
+    fn block(&mut self, place: usize) {
+        while let Some(scope) = self.layout.opens[place].pop() {
+            self.depth += 1;
+            let (instruction, depth) = match scope {
+                Scope::Before(block) => {
+                    (Instruction::Block(BlockType::Empty), &mut self.scope_depths[block][0])
+                }
+                Scope::Loop(block) => (Instruction::Loop(BlockType::Empty), &mut self.scope_depths[block][1]),
+            };
+            *depth = self.depth;
+            self.put(instruction);
+        }
+        let block = &self.routine.blocks[self.layout.order[place]];
+        self.statements(&block.statements);
+        self.exit(&block.exit, place);
+        for _ in 0..self.layout.closes[place + 1] {
+            self.depth -= 1;
+            self.put(Instruction::End);
+        }
+    }
+
+    /// The label that leads from `place` to a block.
+    fn label(&self, place: usize, target: BlockId) -> u32 {
+        self.depth - self.scope_depths[target][usize::from(self.layout.places[target] <= place)]
+    }
+
+    fn jump(&mut self, place: usize, target: BlockId) {
+        if self.layout.places[target] != place + 1 {
+            self.put(Instruction::Br(self.label(place, target)));
+        }
+    }
+
+    fn exit(&mut self, exit: &Exit, place: usize) {
+        match exit {
+            &Exit::Jump(target) => self.jump(place, target),
+            &Exit::Branch(_, [yes, no]) if yes == no => self.jump(place, yes),
+            &Exit::Branch(ref condition, [mut yes, mut no]) => {
+                self.expr(condition);
+                if self.layout.places[yes] == place + 1 {
+                    self.put(Instruction::I32Eqz);
+                    (yes, no) = (no, yes);
+                }
+                self.put(Instruction::BrIf(self.label(place, yes)));
+                self.jump(place, no);
+            }
+            Exit::Switch(index, targets) => {
+                let mut labels: Vec<u32> = targets.iter().map(|&target| self.label(place, target)).collect();
+                let default = labels.pop().unwrap_or_default();
+                self.expr(index);
+                self.put(Instruction::BrTable(labels.into(), default));
+            }
+            Exit::Return(value) => {
+                value.iter().for_each(|value| self.expr(value));
+                self.put(Instruction::Return);
+            }
+            &Exit::Continue(routine) => self.put(Instruction::ReturnCall(function_index(routine))),
+            Exit::Unreachable => self.put(Instruction::Unreachable),
+        }
+    }
+
+    fn statements(&mut self, statements: &[Stmt]) {
+        for statement in statements {
+            match statement {
+                Stmt::Set(local, value) => {
+                    self.expr(value);
+                    self.put(Instruction::LocalSet(*local));
+                }
+                Stmt::SetCell(address, width, value) => self.store(*width, *address, &Expr::I32(0), value),
+                Stmt::Store(width, offset, address, value) => self.store(*width, *offset, address, value),
+                Stmt::CopyVector(to, from) => {
+                    self.expr(to);
+                    self.expr(from);
+                    self.put(Instruction::V128Load(at(0)));
+                    self.put(Instruction::V128Store(at(0)));
+                }
+                Stmt::Call(call) => self.call(call),
+                Stmt::If { condition: Expr::I32(1), then, .. } => self.statements(then),
+                Stmt::If { condition, then, otherwise, rare } => {
+                    self.if_else(condition, then, otherwise, *rare)
+                }
+                &Stmt::Poll(site) => self.poll(site),
+                Stmt::Unreachable => self.put(Instruction::Unreachable),
+            }
+        }
+    }
+
+    fn if_else(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt], rare: bool) {
+        self.expr(condition);
+        if rare {
+            self.body.hints.push(BranchHint {
+                branch_func_offset: self.body.code.byte_len() as u32,
+                branch_hint_value: 0,
+            });
+        }
+        self.put(Instruction::If(BlockType::Empty));
+        self.statements(then);
+        if !otherwise.is_empty() {
+            self.put(Instruction::Else);
+            self.statements(otherwise);
+        }
+        self.put(Instruction::End);
+    }
+
+    fn poll(&mut self, site: Option<SiteId>) {
+        let countdown = Expr::Cell(COUNTDOWN, Width::I32);
+        self.store(Width::I32, COUNTDOWN, &Expr::I32(0), &countdown.clone().with(Op::I32Sub, 1));
+        let callee = Callee::Command { number: self.commands.service(Service::LoopTurn), mutates: true };
+        let call = Stmt::Call(Call { callee, arguments: Vec::new(), result: None, site });
+        self.if_else(&countdown.with(Op::I32LtS, 0), &[call], &[], true);
+    }
+
+    fn call(&mut self, call: &Call) {
+        let function = match call.callee {
+            Callee::Routine(routine) => {
+                call.arguments.iter().for_each(|(argument, ..)| self.expr(argument));
+                function_index(routine)
+            }
+            Callee::Command { number, .. } => {
+                for ((argument, width, tag), slot) in
+                    call.arguments.iter().zip((ARGUMENTS..).step_by(SLOT as usize))
+                {
+                    self.store(*width, slot, &Expr::I32(0), argument);
+                    if let &Some(tag) = tag {
+                        self.store(Width::I32, slot + 8, &Expr::I32(0), &tag.into());
+                    }
+                }
+                self.expr(&encode_call(number, call.arguments.len()).into());
+                CALL
+            }
+        };
+        let offset = self.body.code.byte_len() as u32;
+        self.body.calls.extend(call.site.map(|site| (offset, site)));
+        self.put(Instruction::Call(function));
+        if let Some(local) = call.result {
+            if function == CALL {
+                self.expr(&Expr::Cell(ARGUMENTS, self.routine.locals[local as usize]));
+            }
+            self.put(Instruction::LocalSet(local));
+        }
+    }
+
+    fn store(&mut self, width: Width, offset: u32, address: &Expr, value: &Expr) {
+        self.expr(address);
+        self.expr(value);
+        let store = match width {
+            Width::U8 => Instruction::I32Store8,
+            Width::U16 => Instruction::I32Store16,
+            Width::I32 => Instruction::I32Store,
+            Width::I64 => Instruction::I64Store,
+            Width::F32 => Instruction::F32Store,
+            Width::F64 => Instruction::F64Store,
+        };
+        self.put(store(at(offset)));
+    }
+
+    fn load(&mut self, width: Width, offset: u32, address: &Expr) {
+        self.expr(address);
+        let load = match width {
+            Width::U8 => Instruction::I32Load8U,
+            Width::U16 => Instruction::I32Load16U,
+            Width::I32 => Instruction::I32Load,
+            Width::I64 => Instruction::I64Load,
+            Width::F32 => Instruction::F32Load,
+            Width::F64 => Instruction::F64Load,
+        };
+        self.put(load(at(offset)));
+    }
+
+    fn expr(&mut self, expr: &Expr) {
+        match *expr {
+            Expr::I32(value) => self.put(Instruction::I32Const(value)),
+            Expr::I64(value) => self.put(Instruction::I64Const(value)),
+            Expr::F32(value) => self.put(Instruction::F32Const(value.into())),
+            Expr::F64(value) => self.put(Instruction::F64Const(value.into())),
+            Expr::Local(local) => self.put(Instruction::LocalGet(local)),
+            Expr::Cell(address, width) => self.load(width, address, &Expr::I32(0)),
+            Expr::Load(width, offset, ref address) => self.load(width, offset, address),
+            Expr::Op(op, ref operands) => {
+                operands.iter().for_each(|operand| self.expr(operand));
+                self.put(op.instruction());
+            }
+        }
+    }
+}

@@ -1,0 +1,210 @@
+//! Array declarations, and the code that finds an element.
+
+use rustc_hash::FxHashMap;
+use sombre_abi::layout::array::{
+    COUNT, CURRENT, DATA, ELEMENT_SIZE, Extents, MAX_DIMENSIONS, STRIDES, STRINGS,
+};
+use sombre_abi::{Service, Type};
+
+use super::records::Ty;
+use super::{Located, Lowerer};
+use crate::index::{SymbolId, SymbolKind};
+use crate::ir::{Expr, FixedArray, Op, Width};
+use crate::syntax::ast::{Declaration, Expression, ExpressionKind, Name, Reach, StatementKind, Word};
+
+pub(super) struct Array {
+    pub descriptor: u32,
+    pub element: Ty,
+    element_size: u32,
+    symbol: SymbolId,
+    shape: Shape,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Unseen,
+    Constant(Extents),
+    Changing,
+}
+
+#[derive(Default)]
+pub(super) struct Arrays {
+    pub list: Vec<Array>,
+    /// By the function that alone sees the array, if any, and its name.
+    names: FxHashMap<(Option<usize>, Word), usize>,
+    /// The descriptors of each function's `local dim` arrays.
+    pub per_call: FxHashMap<usize, Vec<u32>>,
+}
+
+impl Arrays {
+    pub fn fixed(&self) -> Vec<FixedArray> {
+        let fixed = |&Array { descriptor, element_size, shape, .. }: &Array| match shape {
+            Shape::Constant(extents) => Some(FixedArray { descriptor, element_size, extents }),
+            _ => None,
+        };
+        self.list.iter().filter_map(fixed).collect()
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        self.names.keys().map(|&(_, word)| word)
+    }
+}
+
+impl Lowerer<'_> {
+    /// A `dim` anywhere names an array for the whole program, unless it is `local`.
+    pub fn declare_arrays(&mut self, statements: &[Located]) {
+        let mut dims = Vec::new();
+        for &(function, statement) in statements {
+            if let StatementKind::Declare(reach, list) = &statement.kind {
+                dims.extend(list.iter().filter(|one| one.sizes.is_some()).map(|one| (function, *reach, one)));
+            }
+        }
+        // The first with a type decides, and the main program's come before the functions'.
+        dims.sort_by_key(|(function, _, declaration)| (declaration.kind.is_none(), function.is_some()));
+        for (function, reach, declaration) in dims {
+            let (name, element) = (declaration.name, self.declared_type(declaration));
+            let shared = self.arrays.names.get(&(None, name.word)).map(|&array| &self.arrays.list[array]);
+            let clash = shared.filter(|shared| declaration.kind.is_some() && shared.element != element);
+            if let (Some(earlier), None) = (clash, function) {
+                let message = format!(
+                    "array `{}` already has the type {}",
+                    self.written(name),
+                    self.type_text(earlier.element)
+                );
+                self.diagnostics
+                    .error(name.span, message)
+                    .see(self.index.symbol(earlier.symbol).definition, "declared here");
+                continue;
+            }
+            // Functions that each keep a scratch array under one name, but of different types, get one each.
+            let owner = function.filter(|_| reach == Reach::Local || clash.is_some());
+            if self.arrays.names.contains_key(&(function, name.word))
+                || self.arrays.names.contains_key(&(owner, name.word))
+            {
+                continue;
+            }
+            let mut array = self.make_array(name, element, owner);
+            if let (Some(function), Reach::Local) = (function, reach) {
+                self.arrays.per_call.entry(function).or_default().push(array.descriptor);
+                array.shape = Shape::Changing;
+            }
+            self.arrays.names.insert((owner, name.word), self.arrays.list.len());
+            self.arrays.list.push(array);
+        }
+    }
+
+    fn make_array(&mut self, name: Name, element: Ty, owner: Option<usize>) -> Array {
+        let leaves = self.records.leaves(element).into_iter();
+        let strings: Vec<u32> = leaves.filter(|leaf| leaf.1 == Type::String).map(|leaf| leaf.0).collect();
+        let descriptor = self.statics.reserve(u64::from(STRINGS) + 4 + 4 * strings.len() as u64);
+        let type_number = match element {
+            Ty::Basic(basic) => basic as u32,
+            Ty::Record(record) => (Type::ALL.len() + record) as u32,
+        };
+        let (element_size, text) = (self.records.size(element), self.written(name));
+        let header = [element_size, type_number, self.statics.string(text), strings.len() as u32];
+        self.statics.write_dwords(descriptor + ELEMENT_SIZE, &[&header[..], &strings].concat());
+        let owner = owner.map(|function| self.functions.list[function].symbol);
+        let symbol =
+            self.index.define(SymbolKind::Array, name.span, self.type_text(element).to_owned(), owner);
+        Array { descriptor, element, element_size, symbol, shape: Shape::Unseen }
+    }
+
+    pub fn find_array(&self, word: Word) -> Option<usize> {
+        let names = &self.arrays.names;
+        names.get(&(self.function, word)).or_else(|| names.get(&(None, word))).copied()
+    }
+
+    pub fn array(&mut self, name: Name) -> Option<usize> {
+        let array = self.find_array(name.word);
+        match array {
+            Some(array) => self.index.refer(name.span, self.arrays.list[array].symbol),
+            None => self.unknown_name(name),
+        }
+        array
+    }
+
+    pub fn names_array(&self, expression: &Expression) -> bool {
+        matches!(&expression.kind, ExpressionKind::Path(path) if self.find_array(path.name.word).is_some())
+    }
+
+    /// The descriptor of an array that is named whole: `a()`, `a(0)` or `a`.
+    pub fn whole_array(&mut self, expression: &Expression, may_change: bool) -> Expr {
+        let ExpressionKind::Path(path) = &expression.kind else {
+            self.diagnostics.error(expression.span, "an array is needed here, as in `name()`");
+            return Expr::I32(0);
+        };
+        let Some(array) = self.array(path.name) else { return Expr::I32(0) };
+        let array = &mut self.arrays.list[array];
+        if may_change {
+            array.shape = Shape::Changing;
+        }
+        array.descriptor.into()
+    }
+
+    pub fn dim(&mut self, declaration: &Declaration, sizes: &[Expression]) {
+        let Some(array) = self.array(declaration.name) else { return };
+        let mut lasts: Vec<Expr> = self.subscripts(sizes, false).into_iter().collect();
+        if lasts.is_empty() {
+            lasts.push(Expr::I32(-1));
+        }
+        let mut extents = Some([1; MAX_DIMENSIONS]);
+        for (dimension, last) in lasts.iter().enumerate() {
+            match (last, &mut extents) {
+                (&Expr::I32(last @ 0..), Some(extents)) => extents[dimension] = last as u32 + 1,
+                _ => extents = None,
+            }
+        }
+        let array = &mut self.arrays.list[array];
+        let shape = extents.map_or(Shape::Changing, Shape::Constant);
+        array.shape = if [Shape::Unseen, shape].contains(&array.shape) { shape } else { Shape::Changing };
+        let descriptor = array.descriptor.into();
+        self.call_service(Service::Dim, [descriptor].into_iter().chain(lasts));
+        if let Some(value) = &declaration.value {
+            self.diagnostics.error(value.span, "an array cannot be given a first value");
+        }
+    }
+
+    /// The original works an element's subscripts out from the last to the first.
+    fn subscripts(&mut self, list: &[Expression], backwards: bool) -> Vec<Expr> {
+        if let Some(extra) = list.get(MAX_DIMENSIONS) {
+            self.diagnostics.error(extra.span, format!("an array has at most {MAX_DIMENSIONS} dimensions"));
+        }
+        let count = list.len().min(MAX_DIMENSIONS);
+        let mut values = vec![Expr::I32(0); count];
+        for step in 0..count {
+            let at = if backwards { count - 1 - step } else { step };
+            let value = self.value_as(&list[at], Type::Integer);
+            values[at] = self.keep(value).expr;
+        }
+        values
+    }
+
+    /// The index, counted through all dimensions, that subscripts lead to.
+    pub fn flat_index(&mut self, array: usize, subscripts: &[Expression]) -> Expr {
+        let cell = |offset| Expr::Cell(self.arrays.list[array].descriptor + offset, Width::I32);
+        let (current, strides) = (
+            cell(CURRENT),
+            (0..8).map(|step| cell(STRIDES + 4 * step)).take(subscripts.len()).collect::<Vec<_>>(),
+        );
+        let mut values = self.subscripts(subscripts, true).into_iter();
+        let first = values.next().unwrap_or(current);
+        let index = values
+            .zip(strides)
+            .fold(first, |sum, (value, stride)| sum.with(Op::I32Add, value.with(Op::I32Mul, stride)));
+        self.code.snapshot(index, Width::I32)
+    }
+
+    /// Checks an index and gives its element's address, which holds until something may have resized the array.
+    pub fn element_address(&mut self, array: usize, index: Expr) -> Expr {
+        let &Array { descriptor, element_size, .. } = &self.arrays.list[array];
+        let outside = index.clone().with(Op::I32GeU, Expr::Cell(descriptor + COUNT, Width::I32));
+        self.fail_if(outside, |this| {
+            this.call_service(Service::BadSubscript, [descriptor.into(), index.clone()])
+        });
+        Expr::Op(
+            Op::I32Add,
+            vec![Expr::Cell(descriptor + DATA, Width::I32), index.with(Op::I32Mul, element_size)],
+        )
+    }
+}

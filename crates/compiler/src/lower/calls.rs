@@ -1,0 +1,189 @@
+//! Calls of commands: choosing a form, and passing the arguments.
+
+use sombre_abi::{Kind, Role, Signature, Type};
+
+use super::Lowerer;
+use super::convert::width;
+use super::expressions::Value;
+use crate::commands::is_function;
+use crate::ir::{Callee, Expr, Stmt, Width};
+use crate::syntax::ast::Expression;
+use crate::{Severity, Span};
+
+/// How badly a value fits a type; `None` if not at all.
+fn misfit(from: Type, to: Type) -> Option<u32> {
+    Some(match (from, to) {
+        _ if from == to => 0,
+        (Type::String, _) | (_, Type::String) => return None,
+        (Type::Dword, Type::DoubleInteger) | (Type::Float, Type::DoubleFloat) => 1,
+        _ if from.is_float() == to.is_float() => {
+            if to.size() == 4 {
+                2
+            } else {
+                3
+            }
+        }
+        (_, Type::Float) => 4,
+        (_, Type::DoubleFloat) => 5,
+        _ => 6,
+    })
+}
+
+/// How many of the arguments are passed. A command that assigns takes its variable after them, or changes the last in place.
+fn passed(signature: &Signature, given: usize) -> Option<usize> {
+    let fits = |count: &usize| (signature.required..=signature.parameters.len()).contains(count);
+    let in_place = signature.parameters.last().map(|last| last.kind) == signature.returns.map(Kind::Value);
+    match signature.role {
+        Role::Assigns if in_place && signature.returns == Some(Type::String) => Some(given).filter(fits),
+        Role::Assigns => given.checked_sub(1).filter(fits),
+        _ => Some(given).filter(fits),
+    }
+}
+
+impl Lowerer<'_> {
+    pub fn command(
+        &mut self,
+        name: &'static str,
+        span: Span,
+        arguments: &[Expression],
+        wants_result: bool,
+    ) -> Value {
+        self.index.commands.push((span, name));
+        let commands = self.commands;
+        let forms = commands.forms(name).filter(|(_, form)| is_function(form) || !wants_result);
+        if let Some((number, form)) = forms.clone().find(|(_, form)| form.role == Role::Unavailable) {
+            return self.unavailable(number, form, span, arguments);
+        }
+        let forms = forms.filter_map(|(number, form)| Some((number, form, passed(form, arguments.len())?)));
+        // The forms of one name that take as many arguments agree on which are arrays and which are assigned.
+        let Some((_, model, count)) = forms.clone().next() else {
+            return self.wrong_call(name, span, arguments);
+        };
+        let mut values = Vec::with_capacity(count);
+        for (argument, parameter) in arguments[..count].iter().zip(model.parameters) {
+            values.push(match parameter.kind {
+                Kind::Array => Value::integer(self.whole_array(argument, model.mutates)),
+                _ => self.kept_value(argument),
+            });
+        }
+        let target = arguments.last().filter(|_| model.role == Role::Assigns).and_then(|last| {
+            let place = self.place(last)?;
+            Some((self.basic_type(&place, last.span)?, place, last.span))
+        });
+        let cost = |form: &Signature| {
+            let arguments =
+                values.iter().zip(form.parameters).map(|(value, parameter)| match parameter.kind {
+                    Kind::Value(ty) if !value.is_bad => misfit(value.ty, ty),
+                    _ => Some(0),
+                });
+            let result = target
+                .as_ref()
+                .zip(form.returns)
+                .map_or(Some(0), |(target, result)| misfit(target.0, result));
+            Some(arguments.sum::<Option<u32>>()? + result? + u32::from(is_function(form) != wants_result))
+        };
+        let Some((_, number)) = forms.filter_map(|(number, form, _)| Some((cost(form)?, number))).min()
+        else {
+            return self.wrong_types(name, span, &values);
+        };
+        let result = self.invoke(number, values, span);
+        match target {
+            Some((ty, place, span)) => self.store(place, ty, result, span),
+            None if !wants_result => self.discard(result),
+            None => return result,
+        }
+        Value::integer(0)
+    }
+
+    /// Calls the form of a command that best fits one value, or a result of that type.
+    pub fn best_form(&self, name: &str, ty: Type, by_result: bool) -> Option<usize> {
+        let cost = |form: &Signature| match (by_result, form.parameters.first().map(|first| first.kind)) {
+            (true, _) => misfit(ty, form.returns.filter(|_| form.required == 0)?),
+            (false, Some(Kind::Value(first))) if form.role != Role::Unavailable => misfit(ty, first),
+            (false, Some(Kind::Any)) => Some(0),
+            _ => None,
+        };
+        Some(self.commands.forms(name).filter_map(|(number, form)| Some((cost(form)?, number))).min()?.1)
+    }
+
+    /// Converts the values to the form's parameters, calls it, and discards them.
+    pub fn invoke(&mut self, number: usize, values: Vec<Value>, span: Span) -> Value {
+        let signature = &self.commands.signatures[number];
+        let values: Vec<Value> = (values.into_iter().zip(signature.parameters))
+            .map(
+                |(value, parameter)| {
+                    if let Kind::Value(ty) = parameter.kind { self.convert(value, ty, span) } else { value }
+                },
+            )
+            .collect();
+        if let Role::Inlined(inline) = signature.role {
+            return self.inlined(inline, number, values);
+        }
+        let tagged = |(value, parameter): (&Value, &sombre_abi::Parameter)| {
+            (value.expr.clone(), width(value.ty), (parameter.kind == Kind::Any).then_some(value.ty as u32))
+        };
+        let arguments = values.iter().zip(signature.parameters).map(tagged).collect();
+        let result = self.emit_call(
+            Callee::Command { number, mutates: signature.mutates },
+            arguments,
+            signature.returns.map(width),
+        );
+        values.into_iter().for_each(|value| self.discard(value));
+        Value::result(result, signature.returns.unwrap_or(Type::Integer))
+    }
+
+    fn unavailable(
+        &mut self,
+        number: usize,
+        form: &Signature,
+        span: Span,
+        arguments: &[Expression],
+    ) -> Value {
+        let message = format!("`{}` is not available in Sombre. {}", form.name, form.help);
+        if self.reported.insert(form.name.to_owned()) {
+            self.diagnostics
+                .warn(Severity::Unavailable, span, &message)
+                .help("the program stops with an error if it gets here");
+        }
+        self.check_arguments(arguments);
+        let text = self.statics.string(&message).into();
+        self.emit_call(Callee::Command { number, mutates: false }, vec![(text, Width::I32, None)], None);
+        self.code.emit(Stmt::Unreachable);
+        let ty = form.returns.unwrap_or(Type::Integer);
+        Value::new(Expr::zero(width(ty)), ty)
+    }
+
+    /// Looks for faults in the arguments of a call that will never be made.
+    pub fn check_arguments(&mut self, arguments: &[Expression]) {
+        for argument in arguments {
+            if !self.names_array(argument) {
+                self.value(argument);
+            }
+        }
+    }
+
+    fn wrong_call(&mut self, name: &str, span: Span, arguments: &[Expression]) -> Value {
+        self.check_arguments(arguments);
+        let given = match arguments.len() {
+            0 => "no arguments".to_owned(),
+            1 => "1 argument".to_owned(),
+            count => format!("{count} arguments"),
+        };
+        self.show_forms(name, span, format!("`{name}` cannot be called with {given}"))
+    }
+
+    fn wrong_types(&mut self, name: &str, span: Span, values: &[Value]) -> Value {
+        let types: Vec<_> = values.iter().map(|value| value.ty.name()).collect();
+        self.show_forms(
+            name,
+            span,
+            format!("`{name}` has a string where it needs a number, or the reverse: ({})", types.join(", ")),
+        )
+    }
+
+    fn show_forms(&mut self, name: &str, span: Span, message: String) -> Value {
+        let forms: Vec<_> = self.commands.forms(name).map(|(_, form)| format!("\n  {form}")).collect();
+        self.diagnostics.error(span, message).help(format!("it is written{}", forms.concat()));
+        Value::bad(Type::Integer)
+    }
+}

@@ -1,0 +1,229 @@
+//! The user's functions: their signatures, bodies and calls.
+
+use rustc_hash::FxHashMap;
+use sombre_abi::{Service, Type};
+
+use super::Lowerer;
+use super::builder::Builder;
+use super::convert::width;
+use super::expressions::Value;
+use super::records::{Ty, type_by_suffix};
+use crate::Span;
+use crate::index::{SymbolId, SymbolKind};
+use crate::ir::{BlockId, Callee, Exit, Expr, Local, Routine, RoutineId, Stmt};
+use crate::syntax::ast::{self, Expression, Path, Reach, StatementKind, Word};
+
+/// What WebAssembly engines allow. A user type counts once for each value in it.
+const MAX_PARAMETERS: usize = 1000;
+/// How often result types are worked out again, for results that are calls of later functions.
+const INFERENCE_ROUNDS: usize = 8;
+
+pub(super) struct Function {
+    pub symbol: SymbolId,
+    routine: RoutineId,
+    parameters: Vec<Ty>,
+    result: Option<Type>,
+    /// Its first line, for messages.
+    header: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Functions {
+    pub list: Vec<Function>,
+    pub names: FxHashMap<Word, usize>,
+    /// For the current function, the block that ends it and the local for its result.
+    exit: (BlockId, Local),
+}
+
+/// The expression that decides a function's type.
+fn result_expression(function: &ast::Function) -> Option<&Expression> {
+    let mut first = function.result.as_ref();
+    ast::walk(&function.body, &mut |statement| {
+        if let StatementKind::ExitFunction(Some(value)) = &statement.kind {
+            first.get_or_insert(value);
+        }
+    });
+    first
+}
+
+impl Lowerer<'_> {
+    pub fn declare_functions(&mut self, functions: &[ast::Function]) {
+        for (number, function) in functions.iter().enumerate() {
+            let name = function.name;
+            let symbol = self.index.define(SymbolKind::Function, name.span, String::new(), None);
+            self.index.symbol_mut(symbol).extent = Some(function.extent);
+            let first = *self.functions.names.entry(name.word).or_insert(number);
+            if first != number {
+                let message = format!("there is already a function `{}`", self.written(name));
+                self.diagnostics.error(name.span, message).see(functions[first].name.span, "declared here");
+            }
+            let parameters =
+                function.parameters.iter().map(|parameter| self.declared_type(parameter)).collect();
+            let result = result_expression(function).map(|_| type_by_suffix(self.text(name.word)));
+            let routine = self.reserve_routine();
+            self.functions.list.push(Function { symbol, routine, parameters, result, header: name.span });
+        }
+    }
+
+    /// A function's type is that of what it returns, whatever its name's suffix.
+    pub fn infer_results(&mut self, functions: &[ast::Function]) {
+        let results = functions
+            .iter()
+            .enumerate()
+            .filter_map(|(number, function)| Some((number, result_expression(function)?)));
+        let mut pending: Vec<_> = results.collect();
+        for _ in 0..INFERENCE_ROUNDS {
+            for &(number, result) in &pending {
+                let found = self.probe(|this| {
+                    this.begin_function(number, &functions[number]);
+                    ast::walk(&functions[number].body, &mut |statement| {
+                        if let StatementKind::Declare(reach @ (Reach::Local | Reach::Unstated), list) =
+                            &statement.kind
+                        {
+                            list.iter()
+                                .filter(|one| one.sizes.is_none())
+                                .for_each(|one| _ = this.declare_variable(*reach, one));
+                        }
+                    });
+                    this.value(result)
+                });
+                if !found.is_bad {
+                    self.functions.list[number].result = Some(found.ty);
+                }
+            }
+            pending.retain(|(_, result)| self.has_call(result));
+        }
+    }
+
+    fn begin_function(&mut self, number: usize, function: &ast::Function) {
+        self.begin_routine(Some(number));
+        for (at, parameter) in function.parameters.iter().enumerate() {
+            if parameter.sizes.is_some() || parameter.value.is_some() {
+                self.diagnostics
+                    .error(parameter.name.span, "a parameter cannot be an array or have a first value");
+            }
+            let variable = self.make_local(parameter.name, self.functions.list[number].parameters[at], true);
+            self.variables.list[variable].writes += 1;
+        }
+        self.code.routine.parameters = self.code.routine.locals.len();
+    }
+
+    pub fn function_body(&mut self, number: usize, function: &ast::Function) {
+        let first_variable = self.variables.list.len();
+        self.begin_function(number, function);
+        if self.code.routine.parameters > MAX_PARAMETERS {
+            self.diagnostics.error(
+                function.name.span,
+                format!("the parameters hold more than the limit of {MAX_PARAMETERS} values"),
+            );
+        }
+        let &Function { routine, result, symbol, .. } = &self.functions.list[number];
+        self.index.symbol_mut(symbol).detail = result.map_or("", Type::name).to_owned();
+        let (exit, result_local) =
+            (self.code.new_block(), self.code.routine.add_local(width(result.unwrap_or(Type::Integer))));
+        self.functions.exit = (exit, result_local);
+        let arrays = self.arrays.per_call.remove(&number).unwrap_or_default();
+        self.begin_statement(function.name.span, []);
+        arrays.iter().for_each(|&array| _ = self.call_service(Service::EnterLocalArray, [array.into()]));
+
+        self.statements(&function.body);
+        if let Some(value) = &function.result {
+            self.set_result(value);
+        }
+        self.code.go_on_in(exit);
+
+        arrays.iter().for_each(|&array| _ = self.call_service(Service::LeaveLocalArray, [array.into()]));
+        for variable in first_variable..self.variables.list.len() {
+            let place = super::places::Place { variable: None, ..self.variable_place(variable) };
+            for (leaf, _) in self.leaves(place).into_iter().filter(|(_, ty)| *ty == Type::String) {
+                let text = self.load(leaf, Type::String).expr;
+                self.release_string(text);
+            }
+        }
+        let body = std::mem::replace(&mut self.code, Builder::new())
+            .finish(Exit::Return(result.map(|_| Expr::Local(result_local))));
+        self.routines[routine] = Routine { result: result.map(width), span: function.name.span, ..body };
+    }
+
+    fn set_result(&mut self, value: &Expression) {
+        self.begin_statement(value.span, [value]);
+        let ty = self.function.and_then(|number| self.functions.list[number].result).unwrap_or(Type::Integer);
+        let value = self.value_as(value, ty);
+        let value = self.own(value);
+        self.code.emit(Stmt::Set(self.functions.exit.1, value.expr));
+    }
+
+    pub fn exit_function(&mut self, value: Option<&Expression>, span: Span) {
+        if self.function.is_none() {
+            self.diagnostics.error(span, "`exitfunction` stands outside any function");
+            return;
+        } else if let Some(value) = value {
+            self.set_result(value);
+        }
+        self.code.exit(Exit::Jump(self.functions.exit.0));
+    }
+
+    pub fn is_call(&self, path: &Path) -> bool {
+        path.arguments.is_some()
+            && self.functions.names.contains_key(&path.name.word)
+            && self.find_array(path.name.word).is_none()
+    }
+
+    pub fn has_call(&self, expression: &Expression) -> bool {
+        expression.any(&|kind| matches!(kind, ast::ExpressionKind::Path(path) if self.is_call(path)))
+    }
+
+    pub fn call_function(&mut self, path: &Path, wants_result: bool) -> Value {
+        let (name, given) = (self.written(path.name), path.arguments.as_deref().unwrap_or_default());
+        let Some(&number) = self.functions.names.get(&path.name.word) else {
+            self.diagnostics
+                .error(path.name.span, format!("`{name}` is an array, and nothing is done with it here"));
+            return Value::bad(Type::Integer);
+        };
+        let &Function { symbol, routine, ref parameters, result, header } = &self.functions.list[number];
+        self.index.refer(path.name.span, symbol);
+        let parameters = parameters.clone();
+        let fault = if given.len() != parameters.len() {
+            let plural = if parameters.len() == 1 { "" } else { "s" };
+            Some(format!("`{name}` takes {} argument{plural}, not {}", parameters.len(), given.len()))
+        } else if wants_result && result.is_none() {
+            Some(format!("`{name}` gives no value, because nothing follows its `endfunction`"))
+        } else {
+            path.fields.first().map(|_| format!("the result of `{name}` has no fields"))
+        };
+        if let Some(message) = fault {
+            self.diagnostics.error(path.name.span, message).see(header, "declared here");
+            return Value::bad(Type::Integer);
+        }
+        let mut arguments = Vec::new();
+        for (argument, ty) in given.iter().zip(parameters) {
+            let values = match ty {
+                Ty::Basic(basic) => vec![self.value_as(argument, basic)],
+                record => self.record_values(argument, record),
+            };
+            for value in values {
+                // The function takes over a reference to each string.
+                let value = self.keep(value);
+                let value = self.own(value);
+                arguments.push((value.expr, width(value.ty), None));
+            }
+        }
+        let expr = self.emit_call(Callee::Routine(routine), arguments, result.map(width));
+        Value::result(expr, result.unwrap_or(Type::Integer))
+    }
+
+    /// Each value inside a variable or element that must have the user type `ty`.
+    pub fn record_values(&mut self, expression: &Expression, ty: Ty) -> Vec<Value> {
+        let Some(place) = self.place(expression) else { return Vec::new() };
+        if place.ty != ty {
+            let message = format!(
+                "this has the type {}, and {} is needed",
+                self.type_text(place.ty),
+                self.type_text(ty)
+            );
+            self.diagnostics.error(expression.span, message);
+            return Vec::new();
+        }
+        self.leaves(place).into_iter().map(|(leaf, basic)| self.load(leaf, basic)).collect()
+    }
+}

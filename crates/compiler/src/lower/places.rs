@@ -1,0 +1,173 @@
+//! Where values are kept, and the code that reads and writes them.
+
+use sombre_abi::layout::POINTER_RANGES;
+use sombre_abi::{Service, Type};
+
+use super::Lowerer;
+use super::convert::{stored_width, width};
+use super::expressions::Value;
+use super::records::Ty;
+use crate::Span;
+use crate::ir::{Expr, Local, Op, Stmt, Width};
+use crate::syntax::ast::{Expression, ExpressionKind, Path};
+
+#[derive(Clone, Debug)]
+pub(super) enum Location {
+    Cell(u32),
+    /// The first of one local for each value inside.
+    Local(Local),
+    /// An address that has been checked, and an offset.
+    Memory(Expr, u32),
+    /// An array, an index that has not been checked yet, and an offset.
+    Element(usize, Expr, u32),
+    /// An address from the program, not checked yet.
+    Pointer(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    pub ty: Ty,
+    pub location: Location,
+    pub variable: Option<usize>,
+}
+
+impl Place {
+    /// A part at a byte offset, which is so many basic values in.
+    fn part(&self, ty: Ty, offset: u32, leaf: u32) -> Self {
+        let location = match self.location.clone() {
+            Location::Cell(address) => Location::Cell(address + offset),
+            Location::Local(first) => Location::Local(first + leaf),
+            Location::Memory(address, start) => Location::Memory(address, start + offset),
+            Location::Element(array, index, start) => Location::Element(array, index, start + offset),
+            pointer @ Location::Pointer(_) => pointer,
+        };
+        Self { ty, location, variable: self.variable }
+    }
+}
+
+impl Lowerer<'_> {
+    /// Works out subscripts, but checks nothing yet: a call on the way to the access may resize the array.
+    pub fn place(&mut self, expression: &Expression) -> Option<Place> {
+        match &expression.kind {
+            ExpressionKind::Path(path) if !self.is_call(path) => self.path_place(path),
+            ExpressionKind::Pointer(address) => {
+                let address = self.value_as(address, Type::Dword).expr;
+                let location = Location::Pointer(self.code.snapshot(address, Width::I32));
+                Some(Place { ty: Ty::Basic(Type::Dword), location, variable: None })
+            }
+            ExpressionKind::Bad => None,
+            _ => {
+                self.diagnostics.error(expression.span, "a variable or an array's element is needed here");
+                None
+            }
+        }
+    }
+
+    fn path_place(&mut self, path: &Path) -> Option<Place> {
+        let mut place = match &path.arguments {
+            Some(subscripts) => {
+                let array = self.array(path.name)?;
+                let location = Location::Element(array, self.flat_index(array, subscripts), 0);
+                Place { ty: self.arrays.list[array].element, location, variable: None }
+            }
+            None => {
+                let variable = self.variable(path.name);
+                self.variable_place(variable)
+            }
+        };
+        let mut owner = path.name;
+        for &name in &path.fields {
+            let field = self.field(owner, place.ty, name)?;
+            (place, owner) = (place.part(field.ty, field.offset, field.leaf), name);
+        }
+        Some(place)
+    }
+
+    pub fn variable_place(&self, number: usize) -> Place {
+        let variable = &self.variables.list[number];
+        Place { ty: variable.ty, location: variable.location.clone(), variable: Some(number) }
+    }
+
+    /// Makes the checks that an access needs.
+    pub fn checked(&mut self, place: Place) -> Place {
+        let location = match place.location {
+            Location::Element(array, index, offset) => {
+                Location::Memory(self.element_address(array, index), offset)
+            }
+            Location::Pointer(address) => {
+                let misses = |range: u32| {
+                    let [start, length] = [range, range + 4].map(|at| Expr::I32(0).load(Width::I32, at));
+                    address.clone().with(Op::I32Sub, start).with(Op::I32GeU, length)
+                };
+                let both_miss = misses(POINTER_RANGES).with(Op::I32And, misses(POINTER_RANGES + 8));
+                self.rarely(both_miss, |this| {
+                    _ = this.call_service(Service::ReachPointer, [address.clone()])
+                });
+                Location::Memory(address, 0)
+            }
+            checked => checked,
+        };
+        Place { location, ..place }
+    }
+
+    /// Each basic value in a place, checked once for them all.
+    pub fn leaves(&mut self, place: Place) -> Vec<(Place, Type)> {
+        let place = self.checked(place);
+        let leaves = self.records.leaves(place.ty).into_iter().zip(0..);
+        leaves.map(|((offset, basic), leaf)| (place.part(Ty::Basic(basic), offset, leaf), basic)).collect()
+    }
+
+    /// The type of a place that must hold a single value.
+    pub fn basic_type(&mut self, place: &Place, span: Span) -> Option<Type> {
+        let Ty::Basic(basic) = place.ty else {
+            let message =
+                format!("a number or a string is needed here, not a whole `{}`", self.type_text(place.ty));
+            self.diagnostics.error(span, message).help("name one of its fields, after a dot");
+            return None;
+        };
+        Some(basic)
+    }
+
+    pub fn load(&mut self, place: Place, basic: Type) -> Value {
+        if let Some(variable) = place.variable {
+            self.variables.list[variable].reads += 1;
+        }
+        let is_element = matches!(place.location, Location::Element(..));
+        let expr = match self.checked(place).location {
+            Location::Cell(address) => Expr::Cell(address, width(basic)),
+            Location::Local(local) => Expr::Local(local),
+            Location::Memory(address, offset) => Expr::Load(stored_width(basic), offset, Box::new(address)),
+            Location::Element(..) | Location::Pointer(_) => unreachable!("the place has been checked"),
+        };
+        Value { is_element, ..Value::new(expr, basic) }
+    }
+
+    /// Stores a value that already has the place's type. For a string, the caller sees to the references.
+    pub fn store_raw(&mut self, place: Place, basic: Type, value: Expr) {
+        if let Some(variable) = place.variable {
+            self.variables.list[variable].writes += 1;
+        }
+        let statement = match self.checked(place).location {
+            Location::Cell(address) => Stmt::SetCell(address, width(basic), value),
+            Location::Local(local) => Stmt::Set(local, value),
+            Location::Memory(address, offset) => Stmt::Store(stored_width(basic), offset, address, value),
+            Location::Element(..) | Location::Pointer(_) => unreachable!("the place has been checked"),
+        };
+        self.code.emit(statement);
+    }
+
+    /// Converts a value, which came from `span`, to the place's type and stores it.
+    pub fn store(&mut self, place: Place, basic: Type, value: Value, span: Span) {
+        // Through a pointer a float goes as its bits.
+        let as_bits = matches!(place.location, Location::Pointer(_)) && value.ty.is_float();
+        let basic = if as_bits { Type::Float } else { basic };
+        let value = self.convert(value, basic, span);
+        if basic != Type::String {
+            return self.store_raw(place, basic, value.expr);
+        }
+        let (value, place) = (self.own(value), self.checked(place));
+        let old = self.load(Place { variable: None, ..place.clone() }, basic).expr;
+        self.release_string(old);
+        self.store_raw(place, basic, value.expr);
+    }
+}

@@ -1,0 +1,209 @@
+//! Statements that do not change the flow.
+
+use sombre_abi::{Service, Type};
+
+use super::Lowerer;
+use super::expressions::Value;
+use super::places::{Location, Place};
+use super::records::Ty;
+use crate::Span;
+use crate::ir::{Exit, Expr, Op};
+use crate::syntax::ast::{
+    Declaration, Expression, ExpressionKind, Operator, Reach, Statement, StatementKind,
+};
+
+impl Lowerer<'_> {
+    pub fn statements(&mut self, statements: &[Statement]) {
+        statements.iter().for_each(|statement| self.statement(statement));
+    }
+
+    /// Starts on a statement, or the part of one that works out these expressions.
+    pub fn begin_statement<'e>(&mut self, span: Span, expressions: impl IntoIterator<Item = &'e Expression>) {
+        self.code.begin_statement();
+        self.statement = Some(span);
+        self.calls_function = expressions.into_iter().any(|expression| self.has_call(expression));
+    }
+
+    fn statement(&mut self, statement: &Statement) {
+        let span = statement.span;
+        self.begin_statement(span, []);
+        match &statement.kind {
+            StatementKind::Assign(target, value) => self.assign(target, value),
+            StatementKind::Adjust(sign, target, amount) => self.adjust(*sign, target, amount.as_ref()),
+            StatementKind::Call(call) => self.call_statement(call),
+            StatementKind::Print { items, ends_line } => {
+                self.print(items, if *ends_line { "print" } else { "printc" }, span)
+            }
+            StatementKind::Input(items) => self.input(items, span),
+            StatementKind::Declare(reach, list) => {
+                list.iter().for_each(|declaration| self.declare(*reach, declaration))
+            }
+            StatementKind::Undim(array) => {
+                let descriptor = self.whole_array(array, true);
+                self.call_service(Service::Undim, [descriptor]);
+            }
+            StatementKind::Data(_) => {}
+            StatementKind::Read(targets) => targets.iter().for_each(|target| self.read(target)),
+            StatementKind::Restore(label) => self.restore(*label),
+            StatementKind::Label(name) => self.label(*name),
+            StatementKind::Goto(name) => self.jump(*name, false),
+            StatementKind::Gosub(name) => self.jump(*name, true),
+            // Inside a function the original passes over it.
+            StatementKind::Return if self.function.is_some() => {}
+            StatementKind::Return => self.code.exit(Exit::Return(None)),
+            StatementKind::Exit => self.exit_loop(),
+            StatementKind::ExitFunction(value) => self.exit_function(value.as_ref(), span),
+            StatementKind::End => self.stop(Service::End),
+            StatementKind::FunctionHeader => self.stop(Service::RanIntoFunction),
+            StatementKind::If { condition, then, otherwise } => self.if_statement(condition, then, otherwise),
+            StatementKind::Select { subject, cases } => self.select(subject, cases),
+            StatementKind::Loop { kind, body, end } => self.loop_statement(kind, body, span, *end),
+        }
+    }
+
+    pub fn stop(&mut self, service: Service) {
+        self.call_service(service, []);
+        self.code.exit(Exit::Unreachable);
+    }
+
+    pub fn assign(&mut self, target: &Expression, value: &Expression) {
+        self.begin_statement(target.span, [target, value]);
+        let Some(place) = self.place(target) else {
+            return self.check_arguments(std::slice::from_ref(value));
+        };
+        let reads = |this: &Self| place.variable.map_or(0, |variable| this.variables.list[variable].reads);
+        let reads_before = reads(self);
+        if !(place.ty == Ty::Basic(Type::String) && self.append_in_place(&place, target, value)) {
+            self.assign_to(place.clone(), value);
+        }
+        if let Some(variable) = place.variable {
+            self.variables.list[variable].own_reads += reads(self) - reads_before;
+        }
+    }
+
+    fn assign_to(&mut self, place: Place, value: &Expression) {
+        let Ty::Basic(basic) = place.ty else {
+            let values = self.record_values(value, place.ty);
+            for ((leaf, basic), one) in self.leaves(place).into_iter().zip(values) {
+                self.store(leaf, basic, one, value.span);
+            }
+            return;
+        };
+        let mut found = self.value(value);
+        // A float is read through a pointer as its bits, as it is written.
+        if basic == Type::Float && matches!(value.kind, ExpressionKind::Pointer(_)) {
+            found = Value::new(found.expr.apply(Op::F32ReinterpretI32), Type::Float);
+        }
+        self.store(place, basic, found, value.span);
+    }
+
+    /// A place that holds one value, and its type.
+    pub fn single_place(&mut self, target: &Expression) -> Option<(Place, Type)> {
+        let place = self.place(target)?;
+        self.basic_type(&place, target.span).map(|basic| (place, basic))
+    }
+
+    /// The amount is converted to the variable's type first.
+    pub fn adjust(&mut self, sign: Operator, target: &Expression, amount: Option<&Expression>) {
+        self.begin_statement(target.span, [target].into_iter().chain(amount));
+        let Some((place, ty)) = self.single_place(target) else { return };
+        if ty == Type::String {
+            self.diagnostics.error(target.span, "a string cannot be counted up or down");
+            return;
+        }
+        let amount = match amount {
+            Some(amount) => self.value_as(amount, ty).expr,
+            None => self.convert_number(Expr::I32(1), Type::Integer, ty),
+        };
+        let place = if matches!(place.location, Location::Cell(_) | Location::Local(_)) {
+            place
+        } else {
+            self.checked(place)
+        };
+        let old = self.load(place.clone(), ty).expr;
+        let new = self.operate(sign, ty, old, amount);
+        let new = if ty.size() < 4 { self.convert_number(new, Type::Dword, ty) } else { new };
+        if let Some(variable) = place.variable {
+            self.variables.list[variable].own_reads += 1;
+        }
+        self.store_raw(place, ty, new);
+    }
+
+    fn declare(&mut self, reach: Reach, declaration: &Declaration) {
+        self.begin_statement(
+            declaration.name.span,
+            declaration.sizes.iter().flatten().chain(&declaration.value),
+        );
+        if let Some(sizes) = &declaration.sizes {
+            return self.dim(declaration, sizes);
+        }
+        let variable = self.declare_variable(reach, declaration);
+        if let Some(value) = &declaration.value {
+            self.assign_to(self.variable_place(variable), value);
+        }
+    }
+
+    fn call_statement(&mut self, call: &Expression) {
+        match &call.kind {
+            ExpressionKind::Path(path) => {
+                // Only a call among the arguments can spoil one that was worked out before it.
+                self.begin_statement(call.span, path.arguments.iter().flatten());
+                let result = self.call_function(path, false);
+                self.discard(result);
+            }
+            ExpressionKind::Command { name, name_span, arguments } => {
+                self.begin_statement(call.span, arguments);
+                self.command(name, *name_span, arguments, false);
+            }
+            ExpressionKind::UnknownCommand(names) => self.unknown_command(names, false),
+            _ => {}
+        }
+    }
+
+    /// The items become one string, for the command `name`.
+    fn print(&mut self, items: &[Expression], name: &'static str, span: Span) {
+        self.begin_statement(span, items);
+        let mut line: Option<Value> = None;
+        for item in items {
+            let so_far = line.map(|so_far| self.own(so_far));
+            let mut text = self.value(item);
+            if let Some(form) = self.best_form("str$", text.ty, false).filter(|_| !text.is_bad) {
+                text = self.invoke(form, vec![text], item.span);
+            }
+            line = Some(match so_far {
+                Some(so_far) => self.join(so_far, text),
+                None => text,
+            });
+        }
+        if let Some(form) = self.best_form(name, Type::String, false) {
+            self.invoke(form, vec![line.unwrap_or(Value::new(Expr::I32(0), Type::String))], span);
+        }
+    }
+
+    fn input(&mut self, items: &[Expression], span: Span) {
+        let Some((target, prompt)) = items.split_last() else {
+            self.diagnostics.error(span, "`input` needs a variable for what is typed");
+            return;
+        };
+        if !prompt.is_empty() {
+            self.print(prompt, "printc", span);
+        }
+        self.begin_statement(span, [target]);
+        if let Some((place, ty)) = self.single_place(target)
+            && let Some(form) = self.best_form("input", ty, true)
+        {
+            let typed = self.invoke(form, Vec::new(), span);
+            self.store(place, ty, typed, target.span);
+        }
+    }
+
+    fn read(&mut self, target: &Expression) {
+        self.begin_statement(target.span, [target]);
+        let Some((place, ty)) = self.single_place(target) else { return };
+        let item = match ty {
+            Type::String => Value::result(self.call_service(Service::ReadString, []), ty),
+            _ => Value::new(self.call_service(Service::ReadNumber, []), Type::DoubleFloat),
+        };
+        self.store(place, ty, item, target.span);
+    }
+}

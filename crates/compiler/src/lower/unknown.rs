@@ -1,0 +1,95 @@
+//! Messages for names that mean nothing: misspellings, and the commands of third-party plug-ins.
+
+use super::Lowerer;
+use crate::diagnostic::closest;
+use crate::syntax::ast::Name;
+use crate::syntax::token::KEYWORDS;
+
+/// How the commands of well-known plug-ins begin.
+const PLUG_INS: &[(&str, &str)] = &[
+    ("a2", "Advanced 2D"),
+    ("ai ", "Dark AI"),
+    ("bbb ", "BBB Gui"),
+    ("bt ", "BlitzTerrain"),
+    ("d3d_", "D3DFunc"),
+    ("dyn ", "Dark Dynamix"),
+    ("dxs ", "DarkSIDE Sprites"),
+    ("ezro_", "EZrotate"),
+    ("ik_", "ImageKit"),
+    ("ik ", "ImageKit"),
+    ("lua ", "Unity LUA"),
+    ("mn ", "DarkNet"),
+    ("ndb_", "Newton"),
+    ("phy ", "Dark Physics"),
+    ("sc_", "Sparky's collision"),
+];
+
+impl Lowerer<'_> {
+    /// A name before brackets that is no array or function.
+    pub fn unknown_name(&mut self, name: Name) {
+        self.unknown_command(&[name], true);
+    }
+
+    /// In a statement, the last words may be variables that are passed to the command.
+    pub fn unknown_command(&mut self, mut names: &[Name], has_brackets: bool) {
+        while let [rest @ .., last] = names
+            && !has_brackets
+            && !rest.is_empty()
+            && (self.variables.find(last.word).is_some()
+                || self.find_array(last.word).is_some()
+                || self.functions.names.contains_key(&last.word))
+            && closest(&self.phrase(names), self.commands.names()).is_none()
+        {
+            names = rest;
+        }
+        let (phrase, span) = (self.phrase(names), names[0].span.to(names[names.len() - 1].span));
+        let plug_in =
+            PLUG_INS.iter().find(|(start, _)| phrase.starts_with(start)).map(|(_, plug_in)| plug_in);
+        if self.reported.contains(&phrase) {
+            return;
+        }
+        let likely = self.likely_meaning(names).filter(|_| plug_in.is_none());
+        let is_statement_only = self.commands.forms(&phrase).next().is_some();
+        let what = if has_brackets { "an array, a function or a command" } else { "a command" };
+        let error = self.diagnostics.error(span, format!("`{phrase}` is not {what}"));
+        if is_statement_only {
+            error.message = format!("the command `{phrase}` gives no value");
+        } else if let Some(likely) = likely {
+            error.help(format!("did you mean `{likely}`?"));
+        } else {
+            error.message = match plug_in {
+                Some(plug_in) => format!(
+                    "`{phrase}` is a command of the third-party plug-in {plug_in}, which Sombre cannot load"
+                ),
+                None => format!(
+                    "`{phrase}` is not {what} here; it may belong to a third-party plug-in, which Sombre cannot load"
+                ),
+            };
+            error.help(if has_brackets && names.len() == 1 {
+                "an array needs a `dim`; later uses are not reported"
+            } else {
+                "later uses are not reported"
+            });
+            self.reported.insert(phrase);
+        }
+    }
+
+    fn phrase(&self, names: &[Name]) -> String {
+        names.iter().map(|name| self.text(name.word)).collect::<Vec<_>>().join(" ")
+    }
+
+    fn likely_meaning(&self, names: &[Name]) -> Option<String> {
+        if self.diagnostics.is_full() {
+            return None;
+        }
+        (1..=names.len().min(6)).rev().find_map(|count| {
+            let own =
+                self.functions.names.keys().copied().chain(self.arrays.words()).map(|word| self.text(word));
+            let (written, known) =
+                (self.phrase(&names[..count]), self.commands.names().chain(KEYWORDS.iter().copied()));
+            let likely = closest(&written, own).or_else(|| closest(&written, known))?;
+            // A short word is near some command by chance, so only the whole phrase may match one.
+            (likely != written && (count == names.len() || written.len() > 4)).then(|| likely.to_owned())
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! Gives arrays of one constant shape a fixed place, so that an element's address needs no descriptor.
+//! Their count stays 0 until the `dim` runs, so every subscript is checked as before.
+
+use rustc_hash::FxHashMap;
+use sombre_abi::Service;
+use sombre_abi::layout::array::{COUNT, DATA, DIMENSIONS, STRIDES, Shape};
+
+use crate::Commands;
+use crate::ir::{Call, Callee, Expr, Op, Program, Stmt, Width};
+
+pub fn place(program: &mut Program, commands: &Commands) {
+    let (mut constants, mut shapes) = (FxHashMap::default(), FxHashMap::default());
+    for array in &program.fixed_arrays {
+        let size = |shape: &Shape| u64::from(shape.count) * u64::from(array.element_size);
+        let Some(shape) =
+            Shape::new(array.extents).filter(|shape| program.statics.has_room_for(size(shape) + 8))
+        else {
+            continue;
+        };
+        let data = program.statics.reserve(size(&shape));
+        let strides = (STRIDES..).step_by(4).zip(shape.strides);
+        for (offset, value) in strides.chain([(DATA, data)]) {
+            program.statics.write_dwords(array.descriptor + offset, &[value]);
+            constants.insert(array.descriptor + offset, value);
+        }
+        shapes.insert(array.descriptor, shape);
+    }
+    // The index has been checked, so moving the array's address into the offset cannot wrap.
+    let fold_into_offset = |offset: &mut u32, address: &mut Expr| {
+        if let Expr::Op(Op::I32Add, operands) = address
+            && let Expr::Cell(cell, _) = operands[0]
+            && let Some(data) = constants.get(&cell)
+        {
+            (*offset, *address) = (*offset + data, operands.swap_remove(1));
+        }
+    };
+    let dim = commands.service(Service::Dim);
+    for block in program.routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
+        block.visit_statements(|statement, _| match statement {
+            Stmt::Store(_, offset, address, _) => fold_into_offset(offset, address),
+            Stmt::Call(Call { callee: Callee::Command { number, .. }, arguments, .. }) if *number == dim => {
+                if let Expr::I32(descriptor) = arguments[0].0
+                    && let Some(shape) = shapes.get(&(descriptor as u32))
+                {
+                    let set = |offset, value: u32| {
+                        Stmt::SetCell(descriptor as u32 + offset, Width::I32, value.into())
+                    };
+                    let then = vec![set(COUNT, shape.count), set(DIMENSIONS, shape.dimensions)];
+                    *statement =
+                        Stmt::If { condition: Expr::I32(1), then, otherwise: Vec::new(), rare: false };
+                }
+            }
+            _ => {}
+        });
+        block.visit_exprs(|expr| match expr {
+            Expr::Load(_, offset, address) => fold_into_offset(offset, address),
+            Expr::Cell(cell, _) if let Some(&value) = constants.get(cell) => *expr = value.into(),
+            _ => {}
+        });
+    }
+}

@@ -1,0 +1,26 @@
+//! The work above the instruction level that WebAssembly engines leave undone.
+
+mod fixed_arrays;
+pub mod flow;
+mod inline;
+mod polls;
+mod promote;
+mod split;
+
+use crate::Commands;
+use crate::ir::{Program, RoutineId};
+
+/// Leaves every routine with reducible flow, and gives the one where the program starts.
+pub fn optimise(program: &mut Program, commands: &Commands) -> RoutineId {
+    let start = program.entries[0].1;
+    split::split_main(program);
+    fixed_arrays::place(program, commands);
+    program.routines.iter_mut().for_each(flow::tidy);
+    inline::inline_calls(program, start);
+    for routine in &mut program.routines {
+        flow::tidy(routine);
+        promote::keep_cells_in_locals(routine);
+        polls::remove_needless(routine);
+    }
+    start
+}

@@ -1,0 +1,65 @@
+//! Takes the countdown out of inner loops that only compute and count their way to an end.
+//! Nothing can be seen while one runs, and the countdown's rare call would keep floats out of registers.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flow::Loops;
+use crate::ir::{BlockId, Call, Callee, Exit, Expr, Local, Op, Routine, Stmt};
+use crate::lower::HELPERS;
+
+pub fn remove_needless(routine: &mut Routine) {
+    let loops = Loops::new(&routine.blocks);
+    let mut members = FxHashMap::<BlockId, Vec<BlockId>>::default();
+    for &block in loops.walk.postorder.iter().rev() {
+        members.entry(loops.innermost(block).unwrap_or(0)).or_default().push(block);
+    }
+    // Block 0 stands for the code outside any loop.
+    for outer in members.keys().map(|&header| loops.around[header].unwrap_or(0)).collect::<Vec<_>>() {
+        members.remove(&outer);
+    }
+    for (header, blocks) in members {
+        if counts_to_an_end(routine, &blocks, |target| loops.innermost(target) != Some(header)) {
+            for block in blocks {
+                routine.blocks[block].statements.retain(|statement| !matches!(statement, Stmt::Poll(_)));
+            }
+        }
+    }
+}
+
+fn mentions(expr: &mut Expr, locals: &FxHashSet<Local>) -> bool {
+    let mut found = false;
+    expr.visit(&mut |part| found |= matches!(part, Expr::Local(local) if locals.contains(local)));
+    found
+}
+
+/// Whether the loop calls nothing, and has a way out that depends on an integer which it steps.
+fn counts_to_an_end(routine: &mut Routine, blocks: &[BlockId], is_outside: impl Fn(BlockId) -> bool) -> bool {
+    let (mut calls, mut stepped) = (false, FxHashSet::default());
+    for &block in blocks {
+        routine.blocks[block].visit_statements(|statement, rare| match statement {
+            Stmt::Call(Call { callee: Callee::Routine(callee), .. }) => calls |= *callee >= HELPERS,
+            Stmt::Call(_) => calls |= !rare,
+            Stmt::Set(local, Expr::Op(Op::I32Add | Op::I32Sub | Op::I32DivS | Op::I32ShrU, operands))
+                if operands[0] == Expr::Local(*local) =>
+            {
+                stepped.insert(*local);
+            }
+            _ => {}
+        });
+    }
+    let mut ends = false;
+    for &block in blocks {
+        let block = &mut routine.blocks[block];
+        for statement in &mut block.statements {
+            if let Stmt::Set(local, value) = statement
+                && mentions(value, &stepped)
+            {
+                stepped.insert(*local);
+            }
+        }
+        if let Exit::Branch(condition, targets) = &mut block.exit {
+            ends |= targets.iter().any(|&target| is_outside(target)) && mentions(condition, &stepped);
+        }
+    }
+    ends && !calls
+}

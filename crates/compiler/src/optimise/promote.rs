@@ -1,0 +1,113 @@
+//! Keeps globals, array descriptors and memblock bounds in locals while a loop runs.
+//!
+//! A loop qualifies if nothing that it calls can see a cell. Cells are loaded before it and stored on each way out.
+//! An error ends the program, so the paths that report one store nothing.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::flow::{Loops, redirect};
+use crate::ir::{Block, BlockId, Call, Callee, Exit, Expr, Local, Routine, Stmt, Width};
+use crate::lower::HELPERS;
+
+/// In a larger loop the locals would only move from memory to the stack.
+const LARGEST_LOOP: usize = 1000;
+
+pub fn keep_cells_in_locals(routine: &mut Routine) {
+    let loops = Loops::new(&routine.blocks);
+    let mut weights = vec![0; routine.blocks.len()];
+    for &block in loops.walk.preorder.iter().rev() {
+        let mut weight = 1;
+        routine.blocks[block].visit_statements(|statement, rare| {
+            weight += if sees_cells(statement, rare) { LARGEST_LOOP } else { 1 }
+        });
+        weights[block] += weight;
+        if let Some(around) = loops.around[block] {
+            weights[around] += weights[block];
+        }
+    }
+    let mut members = BTreeMap::<BlockId, Vec<BlockId>>::new();
+    for &block in &loops.walk.preorder {
+        if let Some(outermost) =
+            loops.containing(block).take_while(|&header| weights[header] <= LARGEST_LOOP).last()
+        {
+            members.entry(outermost).or_default().push(block);
+        }
+    }
+    // All the ways in come first, since one loop's way out may lead straight to the next.
+    let entrances: Vec<_> =
+        members.iter().map(|(&header, blocks)| add_entrance(routine, &loops, header, blocks)).collect();
+    for (blocks, entrance) in members.values().zip(entrances) {
+        promote(routine, blocks, entrance);
+    }
+}
+
+/// Commands on rare paths report an error, or deal with strings and pointers, which are not cells.
+fn sees_cells(statement: &Stmt, rare: bool) -> bool {
+    match statement {
+        Stmt::Call(Call { callee: Callee::Routine(callee), .. }) => *callee >= HELPERS,
+        Stmt::Call(Call { callee: Callee::Command { mutates, .. }, .. }) => *mutates && !rare,
+        _ => false,
+    }
+}
+
+fn add_entrance(routine: &mut Routine, loops: &Loops, header: BlockId, blocks: &[BlockId]) -> BlockId {
+    let rank = routine.blocks[blocks[0]].rank;
+    let entrance = routine.add_block(Block { exit: Exit::Jump(header), rank, ..Block::default() });
+    for &from in loops.walk.predecessors[header].iter().filter(|&&from| !loops.walk.descends(from, header)) {
+        redirect(&mut routine.blocks[from], header, entrance);
+    }
+    entrance
+}
+
+fn promote(routine: &mut Routine, blocks: &[BlockId], entrance: BlockId) {
+    let (mut locals, mut written) = (BTreeMap::<(u32, Width), Local>::new(), BTreeMap::new());
+    for &block in blocks {
+        let mut local_for = |address, width| {
+            *locals.entry((address, width)).or_insert_with(|| {
+                routine.locals.push(width);
+                routine.locals.len() as Local - 1
+            })
+        };
+        routine.blocks[block].visit_exprs(|expr| {
+            if let Expr::Cell(address, width) = *expr {
+                *expr = Expr::Local(local_for(address, width));
+            }
+        });
+        routine.blocks[block].visit_statements(|statement, _| {
+            if let Stmt::SetCell(address, width, value) = statement {
+                let local = local_for(*address, *width);
+                written.insert((*address, *width), local);
+                *statement = Stmt::Set(local, std::mem::replace(value, Expr::I32(0)));
+            }
+        });
+    }
+    let loads = locals.iter().map(|(&(address, width), &local)| Stmt::Set(local, Expr::Cell(address, width)));
+    routine.blocks[entrance].statements.extend(loads);
+    if written.is_empty() {
+        return;
+    }
+    let stores: Vec<_> = written
+        .iter()
+        .map(|(&(address, width), &local)| Stmt::SetCell(address, width, Expr::Local(local)))
+        .collect();
+    let (inside, mut ways_out) = (blocks.iter().collect::<FxHashSet<_>>(), FxHashMap::default());
+    for &block in blocks {
+        let rank = routine.blocks[block].rank;
+        for target in
+            routine.blocks[block].successors().to_vec().into_iter().filter(|target| !inside.contains(target))
+        {
+            let way_out = || {
+                routine.add_block(Block {
+                    statements: stores.clone(),
+                    exit: Exit::Jump(target),
+                    rank,
+                    may_cut: false,
+                })
+            };
+            let way_out = *ways_out.entry(target).or_insert_with(way_out);
+            redirect(&mut routine.blocks[block], target, way_out);
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! The program's part of memory as it is at the start: variables, array descriptors, literals and data.
+
+use rustc_hash::FxHashMap;
+use sombre_abi::layout::string::{BYTES, SLACK, SMALL, narrow};
+use sombre_abi::layout::{PROGRAM, PROGRAM_END};
+
+#[derive(Default)]
+pub struct Statics {
+    /// The bytes from `PROGRAM` on. Those after them, up to `size`, are zero.
+    pub image: Vec<u8>,
+    size: u64,
+    /// Dwords to set among the fixed cells.
+    pub cells: Vec<(u32, u32)>,
+    strings: FxHashMap<String, u32>,
+}
+
+impl Statics {
+    /// Sets aside zeroed bytes. Past the limit the address is of no use, and `overflows` says so.
+    pub fn reserve(&mut self, size: u64) -> u32 {
+        let address = PROGRAM.wrapping_add(self.size as u32);
+        self.size += size.next_multiple_of(if size > 4 { 8 } else { 4 });
+        if self.overflows() { PROGRAM } else { address }
+    }
+
+    pub fn has_room_for(&self, size: u64) -> bool {
+        self.end() + size <= PROGRAM_END.into()
+    }
+
+    pub fn overflows(&self) -> bool {
+        !self.has_room_for(0)
+    }
+
+    /// The address after everything, with room for the longest read past a string's end.
+    pub fn end(&self) -> u64 {
+        u64::from(PROGRAM + BYTES + SMALL + SLACK) + self.size
+    }
+
+    pub fn write(&mut self, address: u32, bytes: &[u8]) {
+        let start = (address - PROGRAM) as usize;
+        if self.image.len() < start + bytes.len() {
+            self.image.resize(start + bytes.len(), 0);
+        }
+        self.image[start..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    pub fn write_dwords(&mut self, address: u32, values: &[u32]) {
+        let bytes: Vec<u8> = values.iter().flat_map(|value| value.to_le_bytes()).collect();
+        self.write(address, &bytes);
+    }
+
+    /// A string that is never freed, since it starts with a reference that nobody holds.
+    pub fn string(&mut self, text: &str) -> u32 {
+        let text = text.split('\0').next().unwrap_or_default();
+        if text.is_empty() {
+            return 0;
+        } else if let Some(&address) = self.strings.get(text) {
+            return address;
+        }
+        let bytes: Vec<u8> = text.chars().map(narrow).collect();
+        let address = self.reserve(u64::from(BYTES) + bytes.len() as u64);
+        let mut wide = 0;
+        if bytes.contains(&0) {
+            wide = self.reserve(4 * bytes.len() as u64);
+            self.write_dwords(wide, &text.chars().map(u32::from).collect::<Vec<_>>());
+        }
+        self.write_dwords(address, &[1, bytes.len() as u32, 0, wide]);
+        self.write(address + BYTES, &bytes);
+        self.strings.insert(text.to_owned(), address);
+        address
+    }
+}

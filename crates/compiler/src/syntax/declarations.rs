@@ -1,0 +1,88 @@
+//! Declarations of variables, arrays and user types.
+
+use sombre_abi::Type;
+
+use super::ast::{Declaration, Operator, Reach, StatementKind, TypeName, UserType};
+use super::parser::{Parsed, Parser, Reported};
+use super::token::{Keyword, Kind};
+use crate::Span;
+
+impl Parser<'_> {
+    pub fn declarations(&mut self, reach: Reach, is_dim: bool) -> Parsed<StatementKind> {
+        let mut list = vec![self.declaration()?];
+        while self.eat(Kind::Comma) && !self.ends_statement(0) {
+            list.push(self.declaration()?);
+        }
+        for array in list.iter().filter(|declaration| declaration.sizes.is_some()) {
+            self.own_names.insert(array.name.word);
+        }
+        match list
+            .iter()
+            .find(|declaration| is_dim && declaration.sizes.is_none() && declaration.kind.is_none())
+        {
+            Some(bare) => Err(self.error(bare.name.span, "`dim` needs the array's size in brackets")),
+            None => Ok(StatementKind::Declare(reach, list)),
+        }
+    }
+
+    pub fn declaration(&mut self) -> Parsed<Declaration> {
+        let name = self.name("a name")?;
+        let sizes = if self.peek().kind == Kind::Open { Some(self.arguments()?) } else { None };
+        let mut kind = self.type_name()?;
+        let value = if self.eat(Kind::Operator(Operator::Equal)) { Some(self.expression()?) } else { None };
+        if kind.is_none() {
+            kind = self.type_name()?;
+        }
+        Ok(Declaration { name, sizes, kind, value })
+    }
+
+    /// `as` and a type, if they come next.
+    pub fn type_name(&mut self) -> Parsed<Option<TypeName>> {
+        if !self.eat_keyword(Keyword::As) {
+            return Ok(None);
+        }
+        let name = self.name("a type")?;
+        let basic = |text: &str| Type::ALL.into_iter().find(|kind| kind.name() == text);
+        let first = self.words.text(name.word);
+        let both =
+            self.peek().word().and_then(|second| basic(&format!("{first} {}", self.words.text(second))));
+        self.position += usize::from(both.is_some());
+        let alone = if first == "double" { Some(Type::DoubleFloat) } else { basic(first) };
+        Ok(Some(both.or(alone).map_or(TypeName::User(name), TypeName::Basic)))
+    }
+
+    /// It goes into the program's list of types, and leaves a statement that does nothing.
+    pub fn user_type(&mut self, start: Span) -> Parsed<StatementKind> {
+        let name = self.name("the type's name")?;
+        let mut fields = Vec::new();
+        loop {
+            while [Kind::LineEnd, Kind::Colon, Kind::Comma, Kind::Semicolon]
+                .into_iter()
+                .any(|separator| self.eat(separator))
+            {}
+            let token = self.peek();
+            if self.eat_keyword(Keyword::EndType) {
+                self.skip_statement();
+                break;
+            }
+            let after = self.peek_at(1);
+            let is_field = self.ends_statement(1)
+                || matches!(after.kind, Kind::Comma | Kind::Open)
+                || after.keyword() == Some(Keyword::As);
+            if token.word().is_none() || !is_field {
+                self.report_unclosed(Keyword::Type, start);
+                self.position -= 1;
+                break;
+            }
+            match self.declaration() {
+                Ok(field) if field.sizes.is_some() => {
+                    _ = self.error(field.name.span, "a type cannot hold an array")
+                }
+                Ok(field) => fields.push(field),
+                Err(Reported) => self.skip_statement(),
+            }
+        }
+        self.program.types.push(UserType { name, fields, extent: self.span_from(start) });
+        Ok(StatementKind::Data(Vec::new()))
+    }
+}

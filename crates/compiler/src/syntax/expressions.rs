@@ -1,0 +1,180 @@
+//! Expressions.
+
+use super::ast::{Expression, ExpressionKind, Literal, Name, Operator, Path};
+use super::parser::{Parsed, Parser, Reported};
+use super::token::{Keyword, Kind, Token};
+use crate::commands::is_function;
+
+/// Words that are never a variable, since they end or join expressions.
+pub(super) fn is_reserved(token: Token) -> bool {
+    use Keyword::{And, As, Else, EndCase, EndFunction, EndIf, Not, Or, Then, To};
+    matches!(token.keyword(), Some(And | Or | Not | Then | Else | To | As | EndIf | EndCase | EndFunction))
+}
+
+pub(super) fn operator(token: Token) -> Option<Operator> {
+    match (token.kind, token.keyword()) {
+        (Kind::Operator(operator), _) => Some(operator),
+        (_, Some(Keyword::And)) => Some(Operator::And),
+        (_, Some(Keyword::Or)) => Some(Operator::Or),
+        (_, Some(Keyword::Xor)) => Some(Operator::Xor),
+        (_, Some(Keyword::Mod)) => Some(Operator::Modulo),
+        (_, Some(Keyword::Div)) => Some(Operator::Div),
+        _ => None,
+    }
+}
+
+impl Parser<'_> {
+    pub fn expression(&mut self) -> Parsed<Expression> {
+        let start = self.peek().span;
+        let first = self.operand(false)?;
+        if operator(self.peek()).is_none() {
+            return Ok(first);
+        }
+        let (mut operands, mut operators) = (vec![first], Vec::new());
+        while let Some(next) = self.eat_operator() {
+            operators.push(next);
+            operands.push(self.operand(true)?);
+        }
+        Ok(Expression { kind: ExpressionKind::Chain(operands, operators), span: self.span_from(start) })
+    }
+
+    fn eat_operator(&mut self) -> Option<Operator> {
+        let first = operator(self.peek())?;
+        self.advance();
+        // A comparison may have a space in it.
+        let joined = match (first, operator(self.peek())) {
+            (Operator::Less, Some(Operator::Greater)) => Operator::NotEqual,
+            (Operator::Less, Some(Operator::Equal)) | (Operator::Equal, Some(Operator::Less)) => {
+                Operator::LessOrEqual
+            }
+            (Operator::Greater, Some(Operator::Equal)) | (Operator::Equal, Some(Operator::Greater)) => {
+                Operator::GreaterOrEqual
+            }
+            _ => return Some(first),
+        };
+        self.advance();
+        Some(joined)
+    }
+
+    /// An expression that, if it is faulty, leaves the statement around it standing.
+    pub fn expression_or_bad(&mut self) -> Expression {
+        let span = self.peek().span;
+        self.expression().unwrap_or_else(|Reported| {
+            while !self.ends_statement(0) && self.peek().keyword() != Some(Keyword::Then) {
+                self.advance();
+            }
+            Expression { kind: ExpressionKind::Bad, span }
+        })
+    }
+
+    pub fn expression_list(&mut self) -> Parsed<Vec<Expression>> {
+        let mut list = vec![self.expression()?];
+        while self.eat(Kind::Comma) && !self.ends_statement(0) {
+            list.push(self.expression()?);
+        }
+        Ok(list)
+    }
+
+    /// A list in brackets, which may be empty.
+    pub fn arguments(&mut self) -> Parsed<Vec<Expression>> {
+        let open = self.advance();
+        let list = if self.peek().kind == Kind::Close { Vec::new() } else { self.expression_list()? };
+        self.close_bracket(open)?;
+        Ok(list)
+    }
+
+    fn close_bracket(&mut self, open: Token) -> Parsed<()> {
+        if self.ends_statement(0) || self.peek().keyword() == Some(Keyword::Then) {
+            return Err(self.error(open.span, "this bracket is never closed"));
+        }
+        self.expect(Kind::Close, "`)`")
+    }
+
+    pub fn operand(&mut self, after_operator: bool) -> Parsed<Expression> {
+        let token = self.peek();
+        let kind = self.nested(|parser| match token.kind {
+            Kind::Literal(literal) => {
+                parser.advance();
+                Ok(ExpressionKind::Literal(literal))
+            }
+            Kind::Open => {
+                parser.advance();
+                let inner = parser.expression()?;
+                parser.close_bracket(token).map(|()| inner.kind)
+            }
+            Kind::Operator(sign @ (Operator::Subtract | Operator::Add | Operator::Multiply)) => {
+                parser.advance();
+                let operand = parser.operand(after_operator)?;
+                Ok(match sign {
+                    Operator::Subtract => negate(operand),
+                    Operator::Add => operand.kind,
+                    _ => ExpressionKind::Pointer(Box::new(operand)),
+                })
+            }
+            Kind::Word(_) if parser.eat_keyword(Keyword::Not) => {
+                Ok(ExpressionKind::Not { operand: Box::new(parser.operand(true)?), after_operator })
+            }
+            Kind::Word(_) if !is_reserved(token) => parser.named_operand(),
+            _ => Err(parser.expected("a value")),
+        })?;
+        Ok(Expression { kind, span: self.span_from(token.span) })
+    }
+
+    fn named_operand(&mut self) -> Parsed<ExpressionKind> {
+        let first = self.peek();
+        let own = first.word().is_some_and(|word| self.own_names.contains(&word));
+        // Several words can be nothing but a command, so there the brackets may be left out.
+        let command = self.command_here(|words, signature| {
+            is_function(signature) && (words > 1 || (!own && self.peek_at(1).kind == Kind::Open))
+        });
+        if let Some((name, words)) = command {
+            self.position += words;
+            let name_span = self.span_from(first.span);
+            let arguments = if self.peek().kind == Kind::Open { self.arguments()? } else { Vec::new() };
+            return Ok(ExpressionKind::Command { name, name_span, arguments });
+        }
+        let words = (1..)
+            .take_while(|&ahead| self.peek_at(ahead).word().is_some_and(|word| word.keyword().is_none()))
+            .count()
+            + 1;
+        if words > 1 && self.peek_at(words).kind == Kind::Open && !self.statement_starts_at(1) {
+            let names = self.names(words);
+            self.arguments()?;
+            return Ok(ExpressionKind::UnknownCommand(names));
+        }
+        self.path().map(ExpressionKind::Path)
+    }
+
+    /// The next `count` tokens, which are words.
+    pub fn names(&mut self, count: usize) -> Vec<Name> {
+        (0..count).filter_map(|_| self.name("a word").ok()).collect()
+    }
+
+    pub fn path(&mut self) -> Parsed<Path> {
+        let name = self.name("a variable")?;
+        let arguments = if self.peek().kind == Kind::Open { Some(self.arguments()?) } else { None };
+        let mut fields = Vec::new();
+        while self.eat(Kind::Dot) {
+            fields.push(self.name("the name of a field")?);
+        }
+        Ok(Path { name, arguments, fields })
+    }
+
+    /// What stands before the `=` of an assignment.
+    pub fn target(&mut self) -> Parsed<Expression> {
+        let start = self.peek();
+        if start.kind == Kind::Operator(Operator::Multiply) {
+            return self.operand(false);
+        }
+        Ok(Expression { kind: ExpressionKind::Path(self.path()?), span: self.span_from(start.span) })
+    }
+}
+
+pub(super) fn negate(operand: Expression) -> ExpressionKind {
+    ExpressionKind::Literal(match operand.kind {
+        ExpressionKind::Literal(Literal::Whole(value)) => Literal::Whole(value.wrapping_neg()),
+        ExpressionKind::Literal(Literal::Float(value)) => Literal::Float(0.0 - value),
+        ExpressionKind::Literal(Literal::DoubleFloat(value)) => Literal::DoubleFloat(0.0 - value),
+        _ => return ExpressionKind::Negate(Box::new(operand)),
+    })
+}

@@ -1,0 +1,14 @@
+//! Text to a syntax tree. There is always a tree, whatever the errors.
+
+pub mod ast;
+mod blocks;
+mod declarations;
+mod expressions;
+mod lexer;
+mod parser;
+mod preprocess;
+mod statements;
+pub mod token;
+
+pub use parser::parse;
+pub use preprocess::{Include, Tokens, tokenize};

@@ -1,0 +1,216 @@
+//! Statements that fit on one line.
+
+use sombre_abi::Role;
+
+use super::ast::{Expression, ExpressionKind, Literal, Operator, Reach, StatementKind};
+use super::expressions::operator;
+use super::parser::{Parsed, Parser};
+use super::token::{Keyword, Kind};
+use crate::commands::is_function;
+
+impl Parser<'_> {
+    /// The keyword that leads the statement here, unless it is a variable or starts a longer name, as in `loop sound`.
+    pub fn leading_keyword(&self) -> Option<Keyword> {
+        let keyword = self.peek().keyword()?;
+        let is_variable = matches!(self.peek_at(1).kind, Kind::Operator(Operator::Equal) | Kind::Dot)
+            || self.peek_at(1).keyword() == Some(Keyword::As)
+            || (self.is_own_name() && self.peek_at(1).kind == Kind::Open);
+        (!is_variable && self.statement_command().is_none_or(|(_, words)| words == 1)).then_some(keyword)
+    }
+
+    fn is_own_name(&self) -> bool {
+        self.peek().word().is_some_and(|word| self.own_names.contains(&word))
+    }
+
+    /// Whether a command statement begins so far ahead.
+    pub fn statement_starts_at(&mut self, ahead: usize) -> bool {
+        self.position += ahead;
+        let found = self.command_here(|words, signature| words > 1 && !is_function(signature)).is_some();
+        self.position -= ahead;
+        found
+    }
+
+    /// The last word of a long name may really be the first argument, as in `move object left, 5`.
+    fn statement_command(&self) -> Option<(&'static str, usize)> {
+        let fits = |words: usize, takes_arguments: bool| match self.peek_at(words).kind {
+            Kind::Comma | Kind::Dot => false,
+            Kind::Operator(operator) => {
+                matches!(operator, Operator::Subtract | Operator::Add | Operator::Multiply)
+            }
+            _ => !(takes_arguments && self.ends_statement(words)),
+        };
+        self.command_here(|words, signature| {
+            let takes_arguments = (signature.required > 0 && signature.role != Role::Unavailable)
+                || signature.role == Role::Assigns;
+            !is_function(signature) && fits(words, takes_arguments)
+        })
+    }
+
+    pub fn statement(&mut self) -> Parsed<StatementKind> {
+        if let Some(keyword) = self.leading_keyword() {
+            let is_label = self.peek_at(1).kind == Kind::Colon
+                && self.peek().word().is_some_and(|word| self.jump_targets.contains(&word));
+            if !is_label && let Some(statement) = self.keyword_statement(keyword)? {
+                return Ok(statement);
+            }
+        }
+        let (first, second) = (self.peek(), self.peek_at(1));
+        if second.kind == Kind::Colon && self.is_label() {
+            return Ok(StatementKind::Label(self.label_name()?));
+        } else if second.keyword() == Some(Keyword::As) {
+            return self.declarations(Reach::Unstated, false);
+        } else if self.is_assignment() {
+            let target = self.target()?;
+            self.expect(Kind::Operator(Operator::Equal), "`=`")?;
+            return Ok(StatementKind::Assign(target, self.expression()?));
+        } else if first.word().is_none() {
+            return Err(self.expected("a statement"));
+        }
+        let kind = self.call()?;
+        Ok(StatementKind::Call(Expression { kind, span: self.span_from(first.span) }))
+    }
+
+    fn is_label(&self) -> bool {
+        match self.peek().kind {
+            Kind::Word(word) => self.jump_targets.contains(&word) || self.statement_command().is_none(),
+            other => matches!(other, Kind::Literal(Literal::Whole(_))),
+        }
+    }
+
+    fn is_assignment(&self) -> bool {
+        let after_name = self.closing_bracket(1).map_or(1, |(close, _)| close + 1);
+        let continues = matches!(self.peek_at(after_name).kind, Kind::Operator(Operator::Equal) | Kind::Dot);
+        self.peek().kind == Kind::Operator(Operator::Multiply) || (self.peek().word().is_some() && continues)
+    }
+
+    fn call(&mut self) -> Parsed<ExpressionKind> {
+        let start = self.peek().span;
+        let is_own = self.is_own_name() && self.peek_at(1).kind == Kind::Open;
+        let any_form = self.command_here(|_, _| true);
+        let function = any_form.filter(|&(_, words)| self.peek_at(words).kind == Kind::Open);
+        let command =
+            [function, self.statement_command()].into_iter().flatten().max_by_key(|&(_, words)| words);
+        if let Some((name, words)) = command.or(any_form).filter(|_| !is_own) {
+            self.position += words;
+            let name_span = self.span_from(start);
+            let arguments = match self.closing_bracket(0) {
+                Some((close, comma)) if comma || close == 1 => self.arguments()?,
+                _ if self.ends_statement(0) => Vec::new(),
+                _ => self.expression_list()?,
+            };
+            return Ok(ExpressionKind::Command { name, name_span, arguments });
+        } else if self.is_own_name() {
+            return self.path().map(ExpressionKind::Path);
+        }
+        let words = (0..)
+            .take_while(|&ahead| self.peek_at(ahead).word().is_some() && !self.ends_statement(ahead))
+            .count();
+        // A word before a comma or an operator is the first argument.
+        let next = self.peek_at(words);
+        let is_argument = matches!(next.kind, Kind::Comma | Kind::Dot)
+            || operator(next).is_some_and(|sign| sign != Operator::Subtract);
+        let names = self.names(words.saturating_sub(is_argument.into()).max(1));
+        self.skip_statement();
+        Ok(ExpressionKind::UnknownCommand(names))
+    }
+
+    /// `None`, with nothing taken, for a keyword that leads no statement.
+    fn keyword_statement(&mut self, keyword: Keyword) -> Parsed<Option<StatementKind>> {
+        let start = self.advance().span;
+        Ok(Some(match keyword {
+            Keyword::If => self.if_statement(start)?,
+            Keyword::Do | Keyword::While | Keyword::Repeat | Keyword::For => {
+                self.loop_statement(keyword, start)?
+            }
+            Keyword::Select => self.select(start)?,
+            Keyword::Function => self.function(start)?,
+            Keyword::Type => self.user_type(start)?,
+            Keyword::Dim => self.declarations(Reach::Unstated, true)?,
+            Keyword::Global | Keyword::Local => {
+                let is_dim = self.eat_keyword(Keyword::Dim);
+                self.declarations(
+                    if keyword == Keyword::Global { Reach::Global } else { Reach::Local },
+                    is_dim,
+                )?
+            }
+            Keyword::Undim => StatementKind::Undim(self.target()?),
+            Keyword::Inc | Keyword::Dec => {
+                let sign = if keyword == Keyword::Inc { Operator::Add } else { Operator::Subtract };
+                let target = self.operand(false)?;
+                self.eat(Kind::Comma);
+                StatementKind::Adjust(sign, target, self.optional_expression()?)
+            }
+            Keyword::Print | Keyword::Printc => {
+                let (items, ends_line) = self.print_items()?;
+                StatementKind::Print { items, ends_line: ends_line && keyword == Keyword::Print }
+            }
+            Keyword::Input => StatementKind::Input(self.print_items()?.0),
+            Keyword::Data => StatementKind::Data(self.data_items()?),
+            Keyword::Read => StatementKind::Read(self.expression_list()?),
+            Keyword::Restore => {
+                StatementKind::Restore(if self.ends_statement(0) { None } else { Some(self.jump_target()?) })
+            }
+            Keyword::Goto => StatementKind::Goto(self.jump_target()?),
+            Keyword::Gosub => StatementKind::Gosub(self.jump_target()?),
+            Keyword::Return => StatementKind::Return,
+            Keyword::Exit => StatementKind::Exit,
+            Keyword::ExitFunction => StatementKind::ExitFunction(self.optional_expression()?),
+            Keyword::End => StatementKind::End,
+            _ => {
+                self.position -= 1;
+                return Ok(None);
+            }
+        }))
+    }
+
+    fn jump_target(&mut self) -> Parsed<super::ast::Name> {
+        let name = self.label_name()?;
+        if self.closing_bracket(0).is_some_and(|(close, _)| close == 1) {
+            self.position += 2;
+        }
+        Ok(name)
+    }
+
+    pub fn optional_expression(&mut self) -> Parsed<Option<Expression>> {
+        if self.closing_bracket(0).is_some_and(|(close, _)| close == 1) {
+            self.position += 2;
+        }
+        if self.ends_statement(0) { Ok(None) } else { self.expression().map(Some) }
+    }
+
+    /// The items, and whether the line ends after them.
+    fn print_items(&mut self) -> Parsed<(Vec<Expression>, bool)> {
+        let (mut items, mut separated) = (Vec::new(), false);
+        loop {
+            if self.eat(Kind::Semicolon) || self.eat(Kind::Comma) {
+                separated = true;
+            } else if self.ends_statement(0) || !(separated || items.is_empty()) {
+                return Ok((items, !separated));
+            } else {
+                items.push(self.expression()?);
+                separated = false;
+            }
+        }
+    }
+
+    fn data_items(&mut self) -> Parsed<Vec<Literal>> {
+        let mut items = Vec::new();
+        while !self.ends_statement(0) {
+            if self.eat(Kind::Comma) {
+                continue;
+            }
+            let item = self.operand(false)?;
+            items.push(match item.kind {
+                ExpressionKind::Literal(literal) => literal,
+                ExpressionKind::Path(path) if path.arguments.is_none() => {
+                    Literal::Text(self.words.intern(self.sources.text(item.span)))
+                }
+                _ => return Err(self.error(item.span, "`data` holds only numbers and strings")),
+            });
+            if !self.ends_statement(0) {
+                self.expect(Kind::Comma, "`,`")?;
+            }
+        }
+        Ok(items)
+    }
+}
