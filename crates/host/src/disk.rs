@@ -1,0 +1,279 @@
+//! The real file system, confined to the folders that a program was given.
+
+use std::fs::{self, Metadata};
+use std::hash::{Hash, Hasher};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use cap_std::fs::{Dir, OpenOptions};
+use sombre_platform::files::{Entry, FileError, FilePath, FileResult, Files, read_whole, same_name};
+
+use crate::processes::Processes;
+use crate::writers::Writers;
+
+/// What the user lets a program do beyond its own folder.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Permissions {
+    /// Let the program read, write and delete files in DIR too
+    #[arg(long, value_name = "DIR")]
+    pub allow: Vec<PathBuf>,
+
+    /// Let the program start other programs, which nothing confines
+    #[arg(long)]
+    pub allow_run: bool,
+
+    /// Let the program use the network. No command does yet
+    #[arg(long)]
+    pub allow_net: bool,
+}
+
+pub struct Disk {
+    home: FilePath,
+    /// Where the files under `home` really are. It is the last of `allowed`.
+    store: PathBuf,
+    /// Whether `store` is a data folder, and not the program's own.
+    is_redirected: bool,
+    /// With every link followed.
+    allowed: Vec<PathBuf>,
+    writers: Writers,
+    processes: Option<Processes>,
+}
+
+impl Disk {
+    /// For the program `name` in `folder`. If the folder holds much else of the user's, it gets a data folder instead.
+    pub fn for_program(folder: &Path, name: &str, permissions: &Permissions) -> io::Result<Self> {
+        let disk = Self::new(folder, permissions)?;
+        let was_allowed = disk.allowed.iter().rev().skip(1).any(|allowed| disk.store.starts_with(allowed));
+        if was_allowed || !is_personal(&disk.store) {
+            return Ok(disk);
+        }
+        let mut hasher = rustc_hash::FxHasher::default();
+        disk.store.hash(&mut hasher);
+        disk.with_data_folder(&format!("{name}-{:08x}", hasher.finish() as u32))
+    }
+
+    /// Confined to `folder` and those that the user allowed.
+    pub fn new(folder: &Path, permissions: &Permissions) -> io::Result<Self> {
+        let resolve = |path: &Path| {
+            path.canonicalize().map_err(|cause| io::Error::other(format!("{}: {cause}", path.display())))
+        };
+        let store = resolve(folder)?;
+        let mut allowed: Vec<_> =
+            permissions.allow.iter().map(|path| resolve(path)).collect::<Result<_, _>>()?;
+        allowed.push(store.clone());
+        Ok(Self {
+            home: FilePath::default().join(&store.to_string_lossy()),
+            store,
+            is_redirected: false,
+            allowed,
+            writers: Writers::default(),
+            processes: permissions.allow_run.then(Processes::default),
+        })
+    }
+
+    /// Keeps what the program stores under its folder in the user's data folder, under `name`.
+    pub fn with_data_folder(mut self, name: &str) -> io::Result<Self> {
+        let folder = dirs::data_dir()
+            .ok_or_else(|| io::Error::other("the user has no data folder"))?
+            .join("sombre")
+            .join(name);
+        fs::create_dir_all(&folder)?;
+        (self.store, self.is_redirected) = (folder.canonicalize()?, true);
+        self.allowed.pop();
+        self.allowed.push(self.store.clone());
+        Ok(self)
+    }
+
+    /// A way to flush the program's open files from another thread.
+    pub fn writers(&self) -> Writers {
+        self.writers.clone()
+    }
+
+    /// Where a path leads on the disk, in the disk's letter case. Files being written are brought up to date first.
+    pub fn locate(&self, path: &FilePath) -> PathBuf {
+        self.writers.flush().ok();
+        match path.within(&self.home) {
+            Some(rest) => follow(self.store.clone(), rest),
+            None => anywhere(path),
+        }
+    }
+
+    /// Media may also lie beside a program that keeps its own files elsewhere.
+    fn locate_media(&self, path: &FilePath) -> PathBuf {
+        let found = self.locate(path);
+        if self.is_redirected && !found.exists() { anywhere(path) } else { found }
+    }
+
+    /// An allowed folder, and the way from there. Links are followed first, and `Dir` guards against any that change.
+    fn confine(&self, path: &FilePath, follow_last_link: bool) -> FileResult<(Dir, PathBuf)> {
+        let found = self.locate(path);
+        let mut ancestors = found.ancestors().skip((!follow_last_link).into());
+        let real = ancestors
+            .find_map(|start| Some(start.canonicalize().ok()?.join(found.strip_prefix(start).ok()?)));
+        let inside = |folder: &PathBuf| {
+            Some((folder.clone(), Path::new(".").join(real.as_ref()?.strip_prefix(folder).ok()?)))
+        };
+        let leads_nowhere = follow_last_link && found.is_symlink() && !found.exists();
+        let (folder, rest) =
+            self.allowed.iter().find_map(inside).filter(|_| !leads_nowhere).ok_or_else(|| {
+                let real = real.as_ref().unwrap_or(&found);
+                let folder = real.ancestors().find(|folder| folder.is_dir()).unwrap_or(real);
+                FileError::Refused(format!(
+                    "it is outside the program's folder; `--allow \"{}\"` would let it",
+                    folder.display()
+                ))
+            })?;
+        Ok((Dir::open_ambient_dir(folder, cap_std::ambient_authority())?, rest.components().collect()))
+    }
+
+    /// As [`Self::confine`], for something that is to be moved or removed.
+    fn confine_entry(&self, path: &FilePath) -> FileResult<(Dir, PathBuf)> {
+        let (folder, rest) = self.confine(path, false)?;
+        if rest == Path::new(".") {
+            return Err(FileError::Refused(
+                "it is the whole of a folder that the program was given".to_owned(),
+            ));
+        }
+        Ok((folder, rest))
+    }
+}
+
+/// The home folder or one above it, the desktop, documents or downloads.
+fn is_personal(folder: &Path) -> bool {
+    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
+    let usual = ["Desktop", "Documents", "Downloads"].map(|name| Some(home.as_ref()?.join(name)));
+    let mut named =
+        usual.into_iter().chain([dirs::desktop_dir(), dirs::document_dir(), dirs::download_dir()]).flatten();
+    named.any(|one| one.canonicalize().is_ok_and(|one| one == folder))
+        || home.is_some_and(|home| home.starts_with(folder))
+}
+
+fn anywhere(path: &FilePath) -> PathBuf {
+    match path.drive() {
+        Some(drive) if cfg!(windows) => follow(format!("{drive}\\").into(), &path.parts()[1..]),
+        _ => follow("/".into(), path.parts()),
+    }
+}
+
+/// Each name is taken as it is if that exists, and otherwise in whatever letter case does.
+fn follow(mut path: PathBuf, names: &[String]) -> PathBuf {
+    for name in names {
+        let other_case = || {
+            let names = fs::read_dir(&path).ok()?.flatten().map(|entry| entry.file_name());
+            names.filter(|other| same_name(&other.to_string_lossy(), name)).min()
+        };
+        let found = if path.join(name).symlink_metadata().is_ok() { None } else { other_case() };
+        path.push(found.unwrap_or_else(|| name.into()));
+    }
+    path
+}
+
+fn entry(name: &str, metadata: &Metadata) -> Entry {
+    let seconds = |time: io::Result<SystemTime>| {
+        time.ok()?.duration_since(UNIX_EPOCH).ok().map(|age| age.as_secs() as i64)
+    };
+    let modified = seconds(metadata.modified()).unwrap_or(0);
+    let created = seconds(metadata.created()).unwrap_or(modified);
+    Entry { name: name.to_owned(), is_folder: metadata.is_dir(), size: metadata.len(), modified, created }
+}
+
+/// Reading a device or a pipe might never end.
+fn must_be_plain(is_file: bool) -> io::Result<()> {
+    if is_file { Ok(()) } else { Err(io::Error::other("it is not an ordinary file")) }
+}
+
+impl Files for Disk {
+    fn home(&self) -> FilePath {
+        self.home.clone()
+    }
+
+    fn entry(&self, path: &FilePath) -> Option<Entry> {
+        Some(entry(path.name(), &self.locate_media(path).metadata().ok()?))
+    }
+
+    fn read_media(&self, path: &FilePath) -> FileResult<Vec<u8>> {
+        let found = self.locate_media(path);
+        let metadata = found.metadata()?;
+        must_be_plain(metadata.is_file())?;
+        Ok(read_whole(fs::File::open(found)?, metadata.len())?)
+    }
+
+    fn check_access(&self, path: &FilePath) -> FileResult<()> {
+        self.confine(path, true).map(drop)
+    }
+
+    fn open(&self, path: &FilePath) -> FileResult<Box<dyn Read>> {
+        let (folder, rest) = self.confine(path, true)?;
+        if self.is_redirected && !folder.exists(&rest) && anywhere(path).exists() {
+            let folder = anywhere(&self.home);
+            let advice = format!("move it to a folder of its own, or use `--allow \"{}\"`", folder.display());
+            return Err(FileError::Refused(format!(
+                "the program lies among the user's other files; {advice}"
+            )));
+        }
+        must_be_plain(folder.metadata(&rest)?.is_file())?;
+        Ok(Box::new(folder.open(rest)?))
+    }
+
+    fn create(&self, path: &FilePath) -> FileResult<Box<dyn Write>> {
+        let (folder, rest) = self.confine(path, true)?;
+        let file = folder.open_with(rest, OpenOptions::new().write(true).create_new(true))?;
+        Ok(Box::new(self.writers.add(file.into_std())))
+    }
+
+    fn replace(&self, path: &FilePath, bytes: &[u8]) -> FileResult<()> {
+        let (folder, rest) = self.confine(path, true)?;
+        let parent = folder.open_dir(
+            rest.parent()
+                .filter(|parent| *parent != Path::new(""))
+                .ok_or(io::Error::from(ErrorKind::IsADirectory))?,
+        )?;
+        let mut file = cap_tempfile::TempFile::new(&parent)?;
+        file.write_all(bytes)?;
+        Ok(file.replace(rest.file_name().unwrap_or_default())?)
+    }
+
+    fn list(&self, folder: &FilePath) -> FileResult<Vec<Entry>> {
+        self.check_access(folder)?;
+        let found = fs::read_dir(self.locate(folder))?.flatten();
+        Ok(found
+            .filter_map(|one| Some(entry(&one.file_name().to_string_lossy(), &one.path().metadata().ok()?)))
+            .collect())
+    }
+
+    fn make_folder(&self, path: &FilePath) -> FileResult<()> {
+        let (folder, rest) = self.confine(path, true)?;
+        Ok(folder.create_dir(rest)?)
+    }
+
+    fn remove(&self, path: &FilePath) -> FileResult<()> {
+        let (folder, rest) = self.confine_entry(path)?;
+        Ok(if folder.symlink_metadata(&rest)?.is_dir() {
+            folder.remove_dir_all(rest)
+        } else {
+            folder.remove_file(rest)
+        }?)
+    }
+
+    fn rename(&self, from: &FilePath, to: &FilePath) -> FileResult<()> {
+        let ((from_folder, from), (to_folder, to)) = (self.confine_entry(from)?, self.confine_entry(to)?);
+        Ok(from_folder.rename(from, &to_folder, to)?)
+    }
+
+    fn start(&self, program: &str, arguments: &str, folder: &FilePath) -> FileResult<u32> {
+        let refusal =
+            || FileError::Refused("starting other programs is off; `--allow-run` would let it".to_owned());
+        let processes = self.processes.as_ref().ok_or_else(refusal)?;
+        let beside = Some(self.locate_media(&folder.join(program))).filter(|path| path.is_file());
+        Ok(processes.start(&beside.unwrap_or_else(|| program.into()), arguments, &self.locate(folder))?)
+    }
+
+    fn is_running(&self, process: u32) -> bool {
+        self.processes.as_ref().is_some_and(|processes| processes.is_running(process))
+    }
+
+    fn stop(&self, process: u32) {
+        self.processes.iter().for_each(|processes| processes.stop(process));
+    }
+}
