@@ -231,7 +231,13 @@ impl<S: Simd> Tile<'_, S> {
                 // What passes the alpha test stays in the list only to hide the fragments before it.
                 let (mut next, end) = (first, std::mem::replace(&mut fragments.len, first));
                 while next < end {
-                    next += slots.interpolate(self.simd, &fragments.items.as_flattened()[next..end], setup, coverage, state);
+                    next += slots.interpolate(
+                        self.simd,
+                        &fragments.items.as_flattened()[next..end],
+                        setup,
+                        coverage,
+                        state,
+                    );
                     slots.shade(self.simd, state, pixels, depth);
                     if self.run_count > 0 {
                         slots.list_drawn(fragments);
@@ -262,7 +268,11 @@ impl<S: Simd> Tile<'_, S> {
             let hides = self.list.states[run.state].timing != Timing::Translucent;
             hides_any |= hides;
             if hides_any {
-                run.start += strike_hidden(&mut fragments.items.as_flattened_mut()[run.start..run.end], &mut hidden, hides);
+                run.start += strike_hidden(
+                    &mut fragments.items.as_flattened_mut()[run.start..run.end],
+                    &mut hidden,
+                    hides,
+                );
             }
         }
         for run in runs {

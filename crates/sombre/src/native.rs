@@ -1,0 +1,130 @@
+//! Runs a compiled program as machine code, through wasmtime.
+
+use std::num::NonZeroUsize;
+
+use anyhow::Result;
+use sombre_compiler::{Compiled, Places, Span};
+use sombre_platform::Host;
+use sombre_platform::files::Files;
+use sombre_runtime::{Error, Machine, Pages, Settings, Stop};
+use wasmtime::{
+    Caller, Config, Engine, Func, Instance, MemoryType, Module, SharedMemory, Store, Trap, WasmBacktrace,
+};
+
+/// What calls and gosubs may take. A small function nests about a million deep in it.
+const PROGRAM_STACK: usize = 64 << 20;
+/// For the thread that runs a program: its own stack, and the commands' on top.
+pub const STACK_SIZE: usize = PROGRAM_STACK + (16 << 20);
+
+pub struct Native {
+    module: Module,
+    pages: u32,
+    places: Places,
+}
+
+/// A run-time error.
+pub struct Failure {
+    pub number: u32,
+    pub message: String,
+    /// The statement that failed, then those that called it.
+    pub chain: Vec<Span>,
+}
+
+struct State {
+    machine: Option<Machine>,
+    /// Why the last command did not return.
+    error: Option<Error>,
+}
+
+struct Memory(SharedMemory);
+
+// SAFETY: a shared memory never moves and grows by zeroed pages. Only the program's thread uses it.
+unsafe impl Pages for Memory {
+    fn base(&self) -> *mut u8 {
+        self.0.data().as_ptr().cast::<u8>().cast_mut()
+    }
+
+    fn size(&self) -> usize {
+        self.0.data_size()
+    }
+
+    fn grow(&self, pages: u32) -> Option<u32> {
+        self.0.grow(pages.into()).ok().map(|before| before as u32 * sombre_abi::layout::PAGE)
+    }
+}
+
+fn engine() -> Result<Engine> {
+    let mut config = Config::new();
+    config.shared_memory(true).wasm_branch_hinting(true).native_unwind_info(cfg!(windows));
+    config
+        .max_wasm_stack(PROGRAM_STACK)
+        .async_stack_size(STACK_SIZE)
+        .wasm_backtrace_max_frames(NonZeroUsize::new(64));
+    Engine::new(&config).map_err(into_anyhow)
+}
+
+pub fn into_anyhow(error: wasmtime::Error) -> anyhow::Error {
+    anyhow::anyhow!("{error:#}")
+}
+
+impl Native {
+    pub fn new(compiled: Compiled) -> Result<Self> {
+        let module = crate::cache::module(&engine()?, &compiled.wasm)?;
+        Ok(Self { module, pages: compiled.pages, places: compiled.places })
+    }
+
+    /// Runs the program to its end, on a thread with [`STACK_SIZE`] bytes of stack.
+    pub fn run(
+        &self,
+        settings: Settings,
+        host: Box<dyn Host>,
+        files: Box<dyn Files>,
+    ) -> Result<Option<Failure>> {
+        let engine = self.module.engine();
+        let memory =
+            SharedMemory::new(engine, MemoryType::shared(self.pages, 1 << 16)).map_err(into_anyhow)?;
+        let mut store = Store::new(engine, State { machine: None, error: None });
+        let call =
+            Func::wrap(&mut store, |mut caller: Caller<'_, State>, command: u32| -> wasmtime::Result<()> {
+                let State { machine, error } = caller.data_mut();
+                machine.as_mut().map_or(Ok(()), |machine| machine.call(command)).map_err(|stop| {
+                    *error = Some(stop);
+                    wasmtime::Error::msg("a command stopped the program")
+                })
+            });
+        let instance = Instance::new(&mut store, &self.module, &[memory.clone().into(), call.into()])
+            .map_err(into_anyhow)?;
+        let main = instance.get_typed_func::<(), ()>(&mut store, "main").map_err(into_anyhow)?;
+        store.data_mut().machine = Some(Machine::new(settings, host, files, Box::new(Memory(memory))));
+
+        let trap = main.call(&mut store, ()).err();
+        let State { machine, error } = store.data_mut();
+        let stop = match (error.take(), &trap) {
+            (Some(error), _) => error.into_stop(),
+            (None, None) => Stop::Ended,
+            (None, Some(trap)) if trap.downcast_ref() == Some(&Trap::StackOverflow) => {
+                let message = format!(
+                    "calls and gosubs nest too deeply: they fill the {} MiB of stack",
+                    PROGRAM_STACK >> 20
+                );
+                Stop::Failed { number: 108, message }
+            }
+            (None, Some(trap)) => {
+                Stop::Failed { number: 0, message: format!("a fault in Sombre: {}", trap.root_cause()) }
+            }
+        };
+        let finished = machine.take().map_or(Ok(()), |mut machine| machine.finish());
+        let stop = if stop == Stop::Ended { finished.err().map_or(stop, Error::into_stop) } else { stop };
+        let Stop::Failed { number, message } = stop else { return Ok(None) };
+        let frames = trap
+            .as_ref()
+            .and_then(|trap| trap.downcast_ref::<WasmBacktrace>())
+            .map_or(&[][..], WasmBacktrace::frames);
+        let chain = frames
+            .iter()
+            .filter_map(|frame| frame.module_offset())
+            .flat_map(|offset| self.places.at(offset))
+            .collect();
+        Ok(Some(Failure { number, message, chain }))
+    }
+}

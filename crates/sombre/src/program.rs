@@ -1,0 +1,164 @@
+//! Finds a program's files and brings them to the compiler.
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result, anyhow, bail};
+use sombre_compiler::project::Project;
+use sombre_compiler::{Analysis, Commands, Compiled, Severity, SourceFile, Sources, Target};
+use sombre_host::{Disk, Permissions};
+use sombre_platform::files::{FilePath, Files, read_whole, same_name};
+
+pub static COMMANDS: LazyLock<Commands> =
+    LazyLock::new(|| Commands::new(sombre_runtime::table::signatures()));
+
+/// Room for the compiler to recurse through the deepest nesting that it allows.
+const COMPILER_STACK: usize = 64 << 20;
+const MOST_MESSAGES: usize = 200;
+
+pub struct Program {
+    /// As the user wrote it, so possibly empty.
+    pub folder: PathBuf,
+    /// The source's or project's name without its extension.
+    pub name: String,
+    /// Empty but for its one source, if the program has no project file.
+    pub project: Project,
+    pub analysis: Analysis,
+}
+
+impl Program {
+    /// `path` is a source, a project or a folder. Compile errors do not make this fail.
+    pub fn load(path: &Path, permissions: &Permissions) -> Result<Self> {
+        on_large_stack(|| {
+            let path = if path.is_dir() { choose_in_folder(path)? } else { path.to_owned() };
+            let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+            let text = read_text(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let reader =
+                Reader { disk: Disk::new(&Path::new(".").join(&folder), permissions)?, folder: &folder };
+            let (project, files) = match has_extension(&path, "dbpro") {
+                true => reader.project(&path, &text)?,
+                false => (Project::default(), vec![SourceFile::new(path.display().to_string(), &text)]),
+            };
+            let analysis = sombre_compiler::analyse(Sources(files), &COMMANDS, &mut |from, name| {
+                reader.source(name, Some(from)).map_err(|error| error.to_string())
+            });
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            Ok(Self { folder, name, project, analysis })
+        })
+    }
+
+    /// Prints the diagnostics that are at least as grave as `least`. `None` if there were errors.
+    pub fn compile(&mut self, target: Target, least: Severity) -> Option<Compiled> {
+        let compiled = on_large_stack(|| self.analysis.compile(&COMMANDS, target));
+        let Analysis { sources, diagnostics, .. } = &self.analysis;
+        let mut shown: Vec<_> =
+            diagnostics.iter().filter(|diagnostic| diagnostic.severity <= least).collect();
+        shown.sort_by_key(|diagnostic| diagnostic.severity != Severity::Error);
+        for diagnostic in shown.iter().take(MOST_MESSAGES) {
+            eprintln!("{}\n", diagnostic.render(sources, uses_colour()));
+        }
+        if shown.len() > MOST_MESSAGES {
+            eprintln!("{} more messages are not shown", shown.len() - MOST_MESSAGES);
+        }
+        compiled
+    }
+}
+
+pub fn uses_colour() -> bool {
+    std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none()
+}
+
+pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(COMPILER_STACK).spawn_scoped(scope, work);
+        thread
+            .expect("a thread can be started")
+            .join()
+            .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+fn read_text(path: &Path) -> Result<String> {
+    let size = path.metadata()?.len();
+    anyhow::ensure!(path.is_file(), "it is not an ordinary file");
+    Ok(sombre_platform::text::decode(&read_whole(std::fs::File::open(path)?, size)?).into_owned())
+}
+
+/// The folder's one project or, failing that, its one source. Among several, `main` or the folder's own name wins.
+fn choose_in_folder(folder: &Path) -> Result<PathBuf> {
+    let entries = folder.read_dir().with_context(|| format!("cannot read {}", folder.display()))?;
+    let mut files: Vec<PathBuf> =
+        entries.flatten().map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    files.sort();
+    let extension = if files.iter().any(|path| has_extension(path, "dbpro")) { "dbpro" } else { "dba" };
+    files.retain(|path| has_extension(path, extension));
+    let own_name = folder.canonicalize()?.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let named = |name: &str| {
+        files.iter().find(|path| same_name(&path.file_stem().unwrap_or_default().to_string_lossy(), name))
+    };
+    match (named("main").or_else(|| named(&own_name)), files.as_slice()) {
+        (Some(file), _) | (None, [file]) => Ok(file.clone()),
+        (None, []) => bail!("{} holds no .dbpro project and no .dba source", folder.display()),
+        (None, several) => {
+            let names: Vec<_> = several.iter().map(|path| format!("\n  {}", path.display())).collect();
+            bail!("{} holds several programs; name one of them:{}", folder.display(), names.concat())
+        }
+    }
+}
+
+/// Reads the sources that a program names, under the same confinement as its run.
+struct Reader<'a> {
+    disk: Disk,
+    folder: &'a Path,
+}
+
+impl Reader<'_> {
+    fn project(&self, path: &Path, text: &str) -> Result<(Project, Vec<SourceFile>)> {
+        let (project, mut files) = (Project::parse(text), Vec::<SourceFile>::new());
+        anyhow::ensure!(
+            !project.sources.is_empty(),
+            "{}:1: the project has no `main=` line to name its source",
+            path.display()
+        );
+        for (line, name) in &project.sources {
+            let file = self
+                .source(name, None)
+                .map_err(|cause| anyhow!("{}:{line}: cannot read \"{name}\": {cause}", path.display()))?;
+            if files.iter().all(|known| known.name != file.name) {
+                files.push(file);
+            }
+        }
+        Ok((project, files))
+    }
+
+    fn source(&self, name: &str, from: Option<&SourceFile>) -> Result<SourceFile> {
+        let path = self.find(name, from);
+        self.disk.check_access(&path)?;
+        let real = self.disk.locate(&path);
+        anyhow::ensure!(real.exists(), "there is no such file");
+        let shown = real
+            .strip_prefix(self.disk.locate(&self.disk.home()))
+            .map_or(real.clone(), |rest| self.folder.join(rest));
+        Ok(SourceFile::new(shown.display().to_string(), &read_text(&real)?))
+    }
+
+    /// From the program's folder, or the including file's. Of a path on the author's own disk, the longest ending that exists here.
+    fn find(&self, name: &str, from: Option<&SourceFile>) -> FilePath {
+        let home = self.disk.home();
+        let direct = home.join(name);
+        let from_folder =
+            from.and_then(|file| Path::new(&file.name).strip_prefix(self.folder).ok()?.parent());
+        let beside = from_folder.map(|folder| home.join(&folder.to_string_lossy()).join(name));
+        let is_foreign =
+            direct.drive().is_some() || self.disk.entry(&direct).is_none() && direct.within(&home).is_none();
+        let parts = if is_foreign { direct.parts() } else { &[] };
+        let endings = (1..parts.len()).map(|skipped| home.join(&parts[skipped..].join("/")));
+        let exists = |path: &FilePath| self.disk.entry(path).is_some_and(|entry| !entry.is_folder);
+        [direct.clone()].into_iter().chain(beside).chain(endings).find(exists).unwrap_or(direct)
+    }
+}
