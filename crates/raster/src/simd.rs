@@ -4,6 +4,7 @@
 
 use bytemuck::Zeroable;
 pub use fearless_simd::prelude::*;
+use fearless_simd::u32x4;
 pub use fearless_simd::{f32x16 as F32, i32x16 as I32, mask32x16 as Mask, u16x32 as U16, u32x16 as U32};
 
 pub const LANES: usize = 16;
@@ -55,13 +56,6 @@ impl Row<f32> {
     }
 }
 
-impl Row<u32> {
-    #[inline(always)]
-    pub fn merge<S: Simd>(&mut self, mask: Mask<S>, value: U32<S>) {
-        self.set(mask.select(value, self.get(value.simd)));
-    }
-}
-
 pub const LANE_NUMBERS: Row<i32> = Row([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
 /// Sixteen records of four words, as four vectors.
@@ -91,6 +85,34 @@ pub fn store_records<S: Simd>([first, second, third, fourth]: [U32<S>; 4], recor
 pub fn halves_of<S: Simd>(simd: S, pairs: &[[u32; 2]; LANES]) -> (U32<S>, U32<S>) {
     let words = pairs.as_flattened();
     U32::from_slice(simd, &words[..16]).deinterleave(U32::from_slice(simd, &words[16..]))
+}
+
+/// For each four bits, four lanes of all ones or all zeros.
+static LANE_MASKS: [[u32; 4]; 16] = {
+    let mut masks = [[0; 4]; 16];
+    let mut index = 0;
+    while index < 64 {
+        masks[index / 4][index % 4] = 0u32.wrapping_sub((index / 4 >> (index % 4) & 1) as u32);
+        index += 1;
+    }
+    masks
+};
+
+/// All ones in the lanes whose bits are set.
+#[inline(always)]
+pub fn lanes_of<S: Simd>(simd: S, bits: u16) -> U32<S> {
+    if S::u32s::LEN == LANES {
+        return Mask::from_bitmask(simd, bits.into()).to_vector().bitcast();
+    }
+    // With narrower vectors a true mask leads the compiler to masked stores, which are slow on AMD's processors.
+    let quarter = |number: u32| &LANE_MASKS[usize::from(bits >> (4 * number)) % 16];
+    let lower = u32x4::load_array_ref(simd, quarter(0)).combine(u32x4::load_array_ref(simd, quarter(1)));
+    lower.combine(u32x4::load_array_ref(simd, quarter(2)).combine(u32x4::load_array_ref(simd, quarter(3))))
+}
+
+#[inline(always)]
+pub fn select_bits<S: Simd>(bits: U32<S>, set: U32<S>, clear: U32<S>) -> U32<S> {
+    (set & bits) | (clear & !bits)
 }
 
 /// Clamps to 0..1.

@@ -42,8 +42,15 @@ impl Centres {
     /// A block's pixels, from a triangle's first corner.
     #[inline(always)]
     pub fn offsets<S: Simd>(&self, simd: S, block: u8, triangles: &Triangles, triangle: u8) -> [F32<S>; 2] {
+        let x = &self.0[0][usize::from(block) % LANES];
+        // Every row has the same x. Showing that to the compiler saves work where a block takes several registers.
+        let x = F32::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| x.0[lane % S::f32s::LEN],
+        );
         [
-            self.0[0][usize::from(block) % LANES].get(simd) - triangles.origin[0].float(triangle),
+            x - triangles.origin[0].float(triangle),
             self.0[1][usize::from(block) / LANES].get(simd) - triangles.origin[1].float(triangle),
         ]
     }
@@ -219,12 +226,12 @@ impl Coverage {
                 let (row, y) = (row % LANES, y + row as f32 * step);
                 let furthest = &mut sink.depth.furthest[row];
                 let nearest = triangles.depth_at(triangle, [x + near_x, F32::splat(simd, y + near_y)]);
-                let may_show = sink.test.passes(nearest, furthest.get(simd)).to_bitmask() & in_columns;
+                let may_show = sink.test.passes(nearest, furthest.get(simd));
                 let outside = (values[0] + rises[0]) | (values[1] + rises[1]) | (values[2] + rises[2]);
                 let inside =
                     ((values[0] + falls[0]) | (values[1] + falls[1]) | (values[2] + falls[2])).simd_gt(-1);
-                touched |= (not_negative(outside) & may_show) << (row % 4 * LANES);
-                whole |= (inside.to_bitmask() & may_show) << (row % 4 * LANES);
+                touched |= ((outside.simd_gt(-1) & may_show).to_bitmask() & in_columns) << (row % 4 * LANES);
+                whole |= inside.to_bitmask() << (row % 4 * LANES);
                 if occludes {
                     let depth = triangles
                         .depth_at(triangle, [x + (last - near_x), F32::splat(simd, y + (last - near_y))]);
@@ -235,7 +242,7 @@ impl Coverage {
                     values[i] += edges[i].y_step * BLOCK;
                 }
             }
-            for bit in set_bits(whole) {
+            for bit in set_bits(touched & whole) {
                 let block = (band * 64 + bit) as u8;
                 let depth = triangles.depth_at(triangle, centres.offsets(simd, block, triangles, triangle));
                 sink.put(triangle, block, Mask::splat(simd, true), depth);

@@ -3,18 +3,23 @@
 //! Fragments of one block that do not overlap share a slot, so the costly stages after this one see full vectors
 //! even where triangles are small.
 
-use super::cover::Coverage;
+use super::cover::Centres;
 use super::sample::Fetches;
-use super::setup::{Attribute, ColorAttribute, Triangles};
+use super::setup::{
+    AFFINE, Attribute, ColorAttribute, Column, ONE_COLOR, ONE_LEVEL, Slope, Triangles, step_squared,
+};
 use super::{BLOCKS, Fragment, Fragments};
 use crate::color::{Color, weight};
-use crate::geometry::SUBPIXELS;
+use std::hint::select_unpredictable;
+
 use crate::simd::*;
 use crate::state::{State, Timing};
 use bytemuck::Zeroable;
 
 /// Each shading stage runs over this many slots before the next begins, all in the first-level cache.
 pub const SLOTS: usize = 32;
+
+const JOINERS: usize = 128;
 
 pub type PerSlot<T> = [Row<T>; SLOTS];
 
@@ -26,13 +31,23 @@ pub struct SlotCoords {
     pub third: PerSlot<f32>,
 }
 
+/// The newest slot of a block and its pixels so far, if there are any.
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(4))]
+struct Open {
+    mask: u16,
+    slot: u16,
+}
+
 #[derive(Zeroable)]
 pub struct Slots {
     pub len: usize,
-    pub blocks: [u8; SLOTS],
+    /// The first fragment of each slot.
+    pub openers: [Fragment; SLOTS],
+    /// The other fragments, with their slots.
+    joiners: [(Fragment, u32); JOINERS],
     pub masks: [u16; SLOTS],
-    /// The newest slot of each block. It is stale unless that slot is in use and names the block.
-    newest: [u8; BLOCKS],
+    open: [Open; BLOCKS],
     pub color: PerSlot<u32>,
     pub fog: PerSlot<f32>,
     pub depth: PerSlot<f32>,
@@ -42,35 +57,36 @@ pub struct Slots {
     pub fetches: Fetches,
 }
 
-/// The pixels of one fragment, as shares of its triangle's corners.
+/// The pixels of one fragment.
 #[derive(Clone, Copy)]
-struct Shares<S: Simd> {
+struct Pixels<'a, S: Simd> {
+    triangles: &'a Triangles,
     triangle: u8,
-    s: F32<S>,
-    t: F32<S>,
+    offset: [F32<S>; 2],
     w: F32<S>,
 }
 
-impl<S: Simd> Shares<S> {
+impl<S: Simd> Pixels<'_, S> {
     /// How far an attribute is from its value at the first corner.
     #[inline(always)]
-    fn change(&self, attribute: &Attribute) -> F32<S> {
-        self.s * attribute.0[1].float(self.triangle) + self.t * attribute.0[2].float(self.triangle)
+    fn change(&self, slope: &Slope) -> F32<S> {
+        slope.at(self.triangle, self.offset) * self.w
     }
 
     #[inline(always)]
     fn value(&self, attribute: &Attribute) -> F32<S> {
-        self.change(attribute) + attribute.0[0].float(self.triangle)
+        self.change(&attribute.slope) + attribute.first.float(self.triangle)
     }
 
     #[inline(always)]
     fn color(&self, color: &ColorAttribute) -> U32<S> {
-        let (s, t) = (weight(self.s), weight(self.t));
+        let t = saturate(self.change(&self.triangles.shares[1]));
+        let (s, t) = (weight(self.change(&self.triangles.shares[0]).max(t).min(1.0)), weight(t));
         Color { br: self.channels(&color.br, s, t), ga: self.channels(&color.ga, s, t) }.pack_high()
     }
 
     #[inline(always)]
-    fn channels(&self, Attribute([first, by_s, by_t]): &Attribute, s: U16<S>, t: U16<S>) -> U16<S> {
+    fn channels(&self, [first, by_s, by_t]: &[Column; 3], s: U16<S>, t: U16<S>) -> U16<S> {
         let (simd, triangle) = (s.simd, self.triangle);
         U32::splat(simd, first.word(triangle)).bitcast::<U16<S>>()
             + U32::splat(simd, by_s.word(triangle)).bitcast::<U16<S>>() * s
@@ -79,29 +95,52 @@ impl<S: Simd> Shares<S> {
 
     /// Writes one set of coordinates.
     #[inline(always)]
-    fn put_coords(
-        &self,
-        triangles: &Triangles,
-        set: usize,
-        mip_size: Option<[f32; 2]>,
-        slots: &mut SlotCoords,
-        slot: usize,
-        mask: Mask<S>,
-    ) {
-        let (triangle, [u, v]) = (self.triangle, &triangles.coords[set]);
-        let (du, dv) = (self.change(u), self.change(v));
-        slots.uv[0][slot].merge(mask, du + u.0[0].float(triangle));
-        slots.uv[1][slot].merge(mask, dv + v.0[0].float(triangle));
-        if let Some([width, height]) = mip_size {
-            // The derivative of u = (u/w) / (1/w), short of a factor w.
-            let ([u_slope, v_slope], q) = (&triangles.coord_slopes[set], &triangles.inverse_w_slope);
-            let (qx, qy, aspect) = (q.x.float(triangle), q.y.float(triangle), height / width);
-            let (ux, vx) =
-                (du * qx - u_slope.x.float(triangle), (dv * qx - v_slope.x.float(triangle)) * aspect);
-            let (uy, vy) =
-                (du * qy - u_slope.y.float(triangle), (dv * qy - v_slope.y.float(triangle)) * aspect);
-            let scale = self.w * (width * SUBPIXELS as f32);
-            slots.third[slot].merge(mask, (ux * ux + vx * vx).max(uy * uy + vy * vy) * (scale * scale));
+    fn put_coords(&self, set: usize, mip_size: Option<[f32; 2]>, slots: &mut SlotCoords, place: Place<S>) {
+        let (simd, triangle, triangles) = (self.w.simd, self.triangle, self.triangles);
+        let [u, v] = &triangles.coords[set];
+        let change = [self.change(&u.slope), self.change(&v.slope)];
+        place.put(&mut slots.uv[0], change[0] + u.first.float(triangle));
+        place.put(&mut slots.uv[1], change[1] + v.first.float(triangle));
+        let Some(size) = mip_size else { return };
+        let step = if triangles.flags.word(triangle) & ONE_LEVEL != 0 {
+            F32::splat(simd, triangles.steps[set].float(triangle))
+        } else {
+            let slopes = [
+                u.slope.splat(simd, triangle),
+                v.slope.splat(simd, triangle),
+                triangles.inverse_w_slope.splat(simd, triangle),
+            ];
+            step_squared(slopes, change, self.w, size)
+        };
+        place.put(&mut slots.third, step);
+    }
+}
+
+/// Where a fragment's attributes go: a slot, and the lanes to change if other fragments are already there.
+#[derive(Clone, Copy)]
+struct Place<S: Simd> {
+    slot: usize,
+    lanes: Option<U32<S>>,
+}
+
+impl<S: Simd> Place<S> {
+    #[inline(always)]
+    fn put(self, rows: &mut PerSlot<f32>, value: F32<S>) {
+        let row = &mut rows[self.slot % SLOTS];
+        row.set(self.merged(row.get(value.simd).bitcast(), value.bitcast()).bitcast::<F32<S>>());
+    }
+
+    #[inline(always)]
+    fn put_color(self, rows: &mut PerSlot<u32>, value: U32<S>) {
+        let row = &mut rows[self.slot % SLOTS];
+        row.set(self.merged(row.get(value.simd), value));
+    }
+
+    #[inline(always)]
+    fn merged(self, old: U32<S>, new: U32<S>) -> U32<S> {
+        match self.lanes {
+            Some(lanes) => select_bits(lanes, new, old),
+            None => new,
         }
     }
 }
@@ -113,60 +152,98 @@ impl Slots {
         simd: S,
         fragments: &[Fragment],
         triangles: &Triangles,
-        coverage: &Coverage,
+        centres: &Centres,
         state: &State,
     ) -> usize {
+        let joined = self.assign(fragments);
+        self.fill::<S, false>(simd, self.len, triangles, centres, state);
+        self.fill::<S, true>(simd, joined, triangles, centres, state);
+        self.len + joined
+    }
+
+    /// Has each fragment open a slot or join one, until either list is full. Gives the number that joined.
+    #[inline(never)]
+    fn assign(&mut self, fragments: &[Fragment]) -> usize {
+        let (mut opened, mut joined) = (0, 0);
+        for &fragment in fragments {
+            if opened >= SLOTS || joined >= JOINERS {
+                break;
+            }
+            let open = &mut self.open[usize::from(fragment.block)];
+            let joins = (open.mask != 0) & (open.mask & fragment.mask == 0);
+            let slot = select_unpredictable(joins, open.slot, opened as u16);
+            *open = Open { slot, mask: fragment.mask | select_unpredictable(joins, open.mask, 0) };
+            self.masks[usize::from(slot) % SLOTS] = open.mask;
+            self.openers[opened] = fragment;
+            self.joiners[joined] = (fragment, slot.into());
+            (opened, joined) = (opened + usize::from(!joins), joined + usize::from(joins));
+        }
+        for opener in &self.openers[..opened] {
+            self.open[usize::from(opener.block)].mask = 0;
+        }
+        self.len = opened;
+        joined
+    }
+
+    fn fill<S: Simd, const JOINING: bool>(
+        &mut self,
+        simd: S,
+        count: usize,
+        triangles: &Triangles,
+        centres: &Centres,
+        state: &State,
+    ) {
         vectorized!(simd, {
-            let (mut len, mut taken) = (0, 0);
             let (first_set, has_fog, has_extras) = (state.sets[0], state.fog.is_some(), state.has_extras());
             let needs_depth = state.timing == Timing::Immediate;
-            for &Fragment { mask, block, triangle } in fragments {
-                let newest = usize::from(self.newest[usize::from(block)]) % SLOTS;
-                let joins =
-                    (newest < len) & (self.blocks[newest] == block) & (self.masks[newest] & mask == 0);
-                let slot = std::hint::select_unpredictable(joins, newest, len);
-                if slot >= SLOTS {
-                    break;
-                }
-                self.masks[slot] = mask | std::hint::select_unpredictable(joins, self.masks[newest], 0);
-                (self.blocks[slot], self.newest[usize::from(block)]) = (block, slot as u8);
-                (len, taken) = (len + usize::from(!joins), taken + 1);
-
-                let mask = Mask::from_bitmask(simd, mask.into());
-                let offset = coverage.centres.offsets(simd, block, triangles, triangle);
-                let w = F32::splat(simd, 1.0)
-                    / (triangles.inverse_w_slope.at(triangle, offset) + triangles.inverse_w.float(triangle));
-                let t = saturate(triangles.shares[1].at(triangle, offset) * w);
-                let s = (triangles.shares[0].at(triangle, offset) * w).max(t).min(1.0);
-                let shares = Shares { triangle, s, t, w };
-                self.color[slot].merge(mask, shares.color(&triangles.color));
-                if let Some(set) = first_set {
-                    shares.put_coords(triangles, 0, set.mip_size, &mut self.coords[0], slot, mask);
+            for index in 0..count {
+                let (Fragment { mask, block, triangle }, slot) =
+                    if JOINING { self.joiners[index] } else { (self.openers[index], index as u32) };
+                let place = Place {
+                    slot: slot as usize,
+                    lanes: if JOINING { Some(lanes_of(simd, mask)) } else { None },
+                };
+                let (offset, flags) =
+                    (centres.offsets(simd, block, triangles, triangle), triangles.flags.word(triangle));
+                let w = if flags & AFFINE != 0 {
+                    F32::splat(simd, triangles.mean_w.float(triangle))
+                } else {
+                    F32::splat(simd, 1.0)
+                        / triangles.inverse_w_slope.plane(triangle, offset, &triangles.inverse_w)
+                };
+                let pixels = Pixels { triangles, triangle, offset, w };
+                if needs_depth {
+                    place.put(&mut self.depth, triangles.depth_at(triangle, offset));
                 }
                 if has_fog {
-                    self.fog[slot].merge(mask, shares.value(&triangles.fog));
+                    place.put(&mut self.fog, pixels.value(&triangles.fog));
                 }
-                if needs_depth {
-                    self.depth[slot].merge(mask, triangles.depth_at(triangle, offset));
+                if flags & ONE_COLOR != 0 {
+                    place.put_color(&mut self.color, U32::splat(simd, triangles.first_color.word(triangle)));
+                } else {
+                    place.put_color(&mut self.color, pixels.color(&triangles.color));
+                }
+                if let Some(set) = first_set {
+                    pixels.put_coords(0, set.mip_size, &mut self.coords[0], place);
                 }
                 if has_extras {
-                    self.highlight[slot].merge(mask, shares.color(&triangles.highlight));
+                    if state.specular {
+                        place.put_color(&mut self.highlight, pixels.color(&triangles.highlight));
+                    }
                     if let Some(set) = state.sets[1] {
-                        self.coords[1].third[slot].merge(mask, shares.value(&triangles.third_coord));
-                        shares.put_coords(triangles, 1, set.mip_size, &mut self.coords[1], slot, mask);
+                        place.put(&mut self.coords[1].third, pixels.value(&triangles.third_coord));
+                        pixels.put_coords(1, set.mip_size, &mut self.coords[1], place);
                     }
                 }
             }
-            self.len = len;
-            taken
         })
     }
 
     /// Adds the pixels that the slots drew to a list of fragments.
     pub fn list_drawn(&self, fragments: &mut Fragments) {
         let mut len = fragments.len;
-        for (&block, &mask) in self.blocks.iter().zip(&self.masks).take(self.len) {
-            fragments.put(&mut len, Fragment { mask, block, triangle: 0 });
+        for (&opener, &mask) in self.openers.iter().zip(&self.masks).take(self.len) {
+            fragments.put(&mut len, Fragment { mask, ..opener });
         }
         fragments.len = len;
     }

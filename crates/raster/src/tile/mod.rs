@@ -221,6 +221,7 @@ impl<S: Simd> Tile<'_, S> {
         let depth = depth_for(state, &mut self.depth, no_depth);
         depth.prepare(state);
         coverage.set_scissor(self.simd, state.scissor);
+        setup.measure_steps(self.simd, triangles.clone(), state);
         let start = fragments.len;
         while !triangles.is_empty() {
             let first = fragments.len;
@@ -235,7 +236,7 @@ impl<S: Simd> Tile<'_, S> {
                         self.simd,
                         &fragments.items.as_flattened()[next..end],
                         setup,
-                        coverage,
+                        &coverage.centres,
                         state,
                     );
                     slots.shade(self.simd, state, pixels, depth);
@@ -282,7 +283,7 @@ impl<S: Simd> Tile<'_, S> {
                     self.simd,
                     &fragments.items.as_flattened()[run.start..run.end],
                     triangles,
-                    coverage,
+                    &coverage.centres,
                     state,
                 );
                 slots.shade(self.simd, state, pixels, no_depth);

@@ -1,8 +1,8 @@
 //! Shading slots, from the textures to the tile's pixels.
 
-use super::Pixels;
 use super::depth::{DepthTile, Test};
 use super::interpolate::Slots;
+use super::{Fragment, Pixels};
 use crate::color::{Color, weight};
 use crate::simd::*;
 use crate::state::{State, Timing};
@@ -28,7 +28,7 @@ impl Slots {
             let modulates = state.only_modulates && state.sets.iter().any(Option::is_some);
             let (test, writes_depth) = (Test::new(state.depth_test), state.timing == Timing::Immediate);
             let &State { min_alpha, specular, fog, blend, .. } = state;
-            for (slot, &block) in self.blocks.iter().enumerate().take(self.len) {
+            for (slot, &Fragment { block, .. }) in self.openers.iter().enumerate().take(self.len) {
                 let mut mask = Mask::from_bitmask(simd, self.masks[slot].into());
                 let mut color = Color::unpack(self.color[slot].get(simd));
                 if modulates {

@@ -1,7 +1,7 @@
 //! Triangle set-up, sixteen at a time.
 //!
 //! Everything is relative to a triangle's first corner, in subpixels, so a pixel's values do not depend on its tile.
-//! An attribute is `a0 + s (a1 - a0) + t (a2 - a1)`, where t is the pixel's share of the last corner and s its share
+//! A colour is `a0 + s (a1 - a0) + t (a2 - a1)`, where t is the pixel's share of the last corner and s its share
 //! of the last two. Since 0 ≤ t ≤ s ≤ 1 survives rounding, colours cannot overflow.
 
 use super::BLOCK;
@@ -9,7 +9,9 @@ use crate::Rect;
 use crate::color::Color;
 use crate::geometry::{Item, SUBPIXELS, Vertices, double_area, pixel_range};
 use crate::simd::*;
+use crate::state::State;
 use bytemuck::Zeroable;
+use std::ops::Range;
 
 /// The most triangles whose fragments wait at one time, so that a byte can number them.
 pub const MAX_TRIANGLES: usize = 256;
@@ -17,6 +19,13 @@ pub const MAX_TRIANGLES: usize = 256;
 pub const SMALL_SIDE: i32 = 4;
 /// Below this many subpixels across, a triangle's edge functions are exact in floats.
 const EXACT_SIZE: i32 = 1024;
+
+/// Flag: its corners have the same colour.
+pub const ONE_COLOR: u32 = 1;
+/// Flag: it faces the camera, so it needs no division for perspective.
+pub const AFFINE: u32 = 2;
+/// Flag: its mip level stays within a quarter of a level of the centroid's, which then serves for all of it.
+pub const ONE_LEVEL: u32 = 4;
 
 /// One word for each triangle.
 #[derive(Clone, Copy, Zeroable)]
@@ -27,6 +36,11 @@ impl Column {
     #[inline(always)]
     fn put<S: Simd>(&mut self, at: u8, value: impl Bytes<Bytes = fearless_simd::u8x64<S>>) {
         value.bitcast::<U32<S>>().store_slice(&mut self.0.as_flattened_mut()[usize::from(at)..][..LANES]);
+    }
+
+    #[inline(always)]
+    fn get<S: Simd>(&self, simd: S, at: u8) -> F32<S> {
+        U32::from_slice(simd, &self.0.as_flattened()[usize::from(at)..][..LANES]).bitcast()
     }
 
     #[inline(always)]
@@ -55,32 +69,49 @@ impl Slope {
     }
 
     #[inline(always)]
+    fn get<S: Simd>(&self, simd: S, at: u8) -> [F32<S>; 2] {
+        [self.x.get(simd, at), self.y.get(simd, at)]
+    }
+
+    #[inline(always)]
+    pub fn splat<S: Simd>(&self, simd: S, triangle: u8) -> [F32<S>; 2] {
+        [F32::splat(simd, self.x.float(triangle)), F32::splat(simd, self.y.float(triangle))]
+    }
+
+    /// The whole value. The part in x comes first because a block's rows share it.
+    #[inline(always)]
+    pub fn plane<S: Simd>(&self, triangle: u8, [x, y]: [F32<S>; 2], first: &Column) -> F32<S> {
+        (x * self.x.float(triangle) + first.float(triangle)) + y * self.y.float(triangle)
+    }
+
+    #[inline(always)]
     pub fn at<S: Simd>(&self, triangle: u8, [x, y]: [F32<S>; 2]) -> F32<S> {
         x * self.x.float(triangle) + y * self.y.float(triangle)
     }
 }
 
-/// An attribute at the first corner, and its two differences.
+/// An attribute at the first corner, and the slope of its change from there over w.
 #[derive(Clone, Copy, Zeroable)]
-pub struct Attribute(pub [Column; 3]);
+pub struct Attribute {
+    pub first: Column,
+    pub slope: Slope,
+}
 
 impl Attribute {
     #[inline(always)]
-    fn put<S: Simd>(&mut self, at: u8, corners: &[[U32<S>; 4]; 3], field: usize) -> [F32<S>; 2] {
+    fn put<S: Simd>(&mut self, at: u8, corners: &[[U32<S>; 4]; 3], field: usize, shares: [[F32<S>; 2]; 2]) {
         let [a, b, c]: [F32<S>; 3] =
             [corners[0][field].bitcast(), corners[1][field].bitcast(), corners[2][field].bitcast()];
-        self.0[0].put(at, a);
-        self.0[1].put(at, b - a);
-        self.0[2].put(at, c - b);
-        [b - a, c - b]
+        self.first.put(at, a);
+        self.slope.put(at, slope(shares, b - a, c - b));
     }
 }
 
-/// The same for the two halves of a [`Color`]. The first corner's value is times 256, and rounds the result.
+/// For each half of a [`Color`]: the first corner's times 256, with a half for rounding, and the two differences.
 #[derive(Clone, Copy, Zeroable)]
 pub struct ColorAttribute {
-    pub br: Attribute,
-    pub ga: Attribute,
+    pub br: [Column; 3],
+    pub ga: [Column; 3],
 }
 
 impl ColorAttribute {
@@ -89,9 +120,9 @@ impl ColorAttribute {
         let [a, b, c] =
             [Color::unpack(corners[0][0]), Color::unpack(corners[1][0]), Color::unpack(corners[2][0])];
         for (half, [a, b, c]) in [(&mut self.br, [a.br, b.br, c.br]), (&mut self.ga, [a.ga, b.ga, c.ga])] {
-            half.0[0].put(at, (a << 8) + 128);
-            half.0[1].put(at, b - a);
-            half.0[2].put(at, c - b);
+            half[0].put(at, (a << 8) + 128);
+            half[1].put(at, b - a);
+            half[2].put(at, c - b);
         }
     }
 }
@@ -112,11 +143,14 @@ pub struct Triangles {
     pub inverse_w_slope: Slope,
     /// s/w and t/w.
     pub shares: [Slope; 2],
+    pub mean_w: Column,
+    pub flags: Column,
+    pub first_color: Column,
     pub color: ColorAttribute,
     pub fog: Attribute,
     pub coords: [[Attribute; 2]; 2],
-    /// The slopes of each coordinate's change over w, for choosing mip levels.
-    pub coord_slopes: [[Slope; 2]; 2],
+    /// For each set, [`step_squared`] at the centroid.
+    pub steps: [Column; 2],
     pub third_coord: Attribute,
     pub highlight: ColorAttribute,
 }
@@ -135,34 +169,68 @@ impl Triangles {
             let mut records = [[[0; 4]; LANES]; 3];
             for (group, items) in items.chunks(LANES).enumerate() {
                 let at = (first + group * LANES) as u8;
-                let shares = self.put_shape(at, &gather(simd, items, &vertices.places, &mut records), tile);
+                let places = gather(simd, items, &vertices.places, &mut records);
                 let surfaces = gather(simd, items, &vertices.surfaces, &mut records);
+                let shares = self.put_shape(at, &places, tile);
+                self.put_flags(at, &places, &surfaces);
                 self.color.put(at, &surfaces);
-                self.fog.put(at, &surfaces, 1);
-                self.put_coords(at, 0, &surfaces, 2, shares);
+                self.fog.put(at, &surfaces, 1, shares);
+                self.coords[0][0].put(at, &surfaces, 2, shares);
+                self.coords[0][1].put(at, &surfaces, 3, shares);
                 if items.iter().fold(false, |any, item| any | item.has_extras()) {
                     let extras = gather(simd, items, &vertices.extras, &mut records);
                     self.highlight.put(at, &extras);
-                    self.put_coords(at, 1, &extras, 1, shares);
-                    self.third_coord.put(at, &extras, 3);
+                    self.coords[1][0].put(at, &extras, 1, shares);
+                    self.coords[1][1].put(at, &extras, 2, shares);
+                    self.third_coord.put(at, &extras, 3, shares);
                 }
             }
         })
     }
 
-    #[inline(always)]
-    fn put_coords<S: Simd>(
-        &mut self,
-        at: u8,
-        set: usize,
-        corners: &[[U32<S>; 4]; 3],
-        field: usize,
-        shares: [[F32<S>; 2]; 2],
-    ) {
-        for axis in 0..2 {
-            let [by_s, by_t] = self.coords[set][axis].put(at, corners, field + axis);
-            self.coord_slopes[set][axis].put(at, slope(shares, by_s, by_t));
+    /// Fills in [`Triangles::steps`], which depend on the textures. Later triangles' are overwritten.
+    #[inline]
+    pub fn measure_steps<S: Simd>(&mut self, simd: S, range: Range<usize>, state: &State) {
+        for (set, coords) in state.sets.iter().enumerate() {
+            let Some(size) = coords.and_then(|coords| coords.mip_size) else { continue };
+            let (triangles, range) = (&mut *self, range.clone());
+            vectorized!(simd, {
+                for at in range.step_by(LANES) {
+                    let (at, [u, v]) = (at as u8, &triangles.coords[set]);
+                    let slopes = [
+                        u.slope.get(simd, at),
+                        v.slope.get(simd, at),
+                        triangles.inverse_w_slope.get(simd, at),
+                    ];
+                    let (second, third) =
+                        (triangles.edges[0].get(simd, at), triangles.edges[1].get(simd, at));
+                    let w = triangles.mean_w.get(simd, at);
+                    // The centroid's offset, times w.
+                    let (x, y) =
+                        ((third[1] - second[1]) * w * (1.0 / 3.0), (second[0] - third[0]) * w * (1.0 / 3.0));
+                    let change = [slopes[0][0] * x + slopes[0][1] * y, slopes[1][0] * x + slopes[1][1] * y];
+                    triangles.steps[set].put(at, step_squared(slopes, change, w, size));
+                }
+            })
         }
+    }
+
+    #[inline(always)]
+    fn put_flags<S: Simd>(&mut self, at: u8, places: &[[U32<S>; 4]; 3], [a, b, c]: &[[U32<S>; 4]; 3]) {
+        let simd = a[0].simd;
+        let q: [F32<S>; 3] = [places[0][3].bitcast(), places[1][3].bitcast(), places[2][3].bitcast()];
+        let (least, most) = (q[0].min(q[1]).min(q[2]), q[0].max(q[1]).max(q[2]));
+        let mut flags = U32::splat(simd, 0);
+        for (flag, holds) in [
+            (ONE_COLOR, ((a[0] ^ b[0]) | (a[0] ^ c[0])).simd_eq(0)),
+            (AFFINE, most.simd_le(least * 1.000_01)),
+            (ONE_LEVEL, most.simd_le(least * 1.125)),
+        ] {
+            flags = holds.select(flags | flag, flags);
+        }
+        self.flags.put(at, flags);
+        self.first_color.put(at, a[0]);
+        self.mean_w.put(at, F32::splat(simd, 3.0) / (q[0] + q[1] + q[2]));
     }
 
     /// Gives the slopes of s/w and t/w.
@@ -220,7 +288,7 @@ impl Triangles {
     /// The depth at an offset from the first corner. It never falls as an offset with a rising slope grows.
     #[inline(always)]
     pub fn depth_at<S: Simd>(&self, triangle: u8, offset: [F32<S>; 2]) -> F32<S> {
-        self.depth_slope.at(triangle, offset) + self.depth.float(triangle)
+        self.depth_slope.plane(triangle, offset, &self.depth)
     }
 }
 
@@ -260,4 +328,18 @@ fn least_inside<S: Simd>([x_step, y_step]: [F32<S>; 2]) -> F32<S> {
 #[inline(always)]
 fn slope<S: Simd>(unit: [[F32<S>; 2]; 2], second: F32<S>, third: F32<S>) -> [F32<S>; 2] {
     [unit[0][0] * second + unit[1][0] * third, unit[0][1] * second + unit[1][1] * third]
+}
+
+/// The square of a pixel's longer step in texels, from the slopes of u/w, v/w and 1/w and the change in u and v.
+#[inline(always)]
+pub fn step_squared<S: Simd>(
+    [u, v, q]: [[F32<S>; 2]; 3],
+    [du, dv]: [F32<S>; 2],
+    w: F32<S>,
+    [width, height]: [f32; 2],
+) -> F32<S> {
+    let (aspect, scale) = (height / width, w * (width * SUBPIXELS as f32));
+    let (ux, vx) = (du * q[0] - u[0], (dv * q[0] - v[0]) * aspect);
+    let (uy, vy) = (du * q[1] - u[1], (dv * q[1] - v[1]) * aspect);
+    (ux * ux + vx * vx).max(uy * uy + vy * vy) * (scale * scale)
 }
