@@ -73,92 +73,89 @@ impl<'a> Canvas<'a> {
     }
 
     fn fill<S: Simd>(&mut self, simd: S, rect: Rect, color: u32, blend: Blend) {
-        let rect = rect.intersect(self.rect);
-        if rect.is_empty() {
-            return;
-        }
-        let (width, replaces) =
-            (rect.width() as usize, blend == Blend::OPAQUE || (blend == Blend::ALPHA && color >> 24 == 255));
+        let blend = if blend == Blend::ALPHA && color >> 24 == 255 { Blend::OPAQUE } else { blend };
         vectorized!(simd, {
-            for y in rect.top..rect.bottom {
-                let row = self.row(rect.left, y);
-                if replaces {
-                    let (vectors, rest) = row[..width].as_chunks_mut::<LANES>();
-                    for vector in vectors {
-                        U32::splat(simd, color).store_array(vector);
-                    }
-                    rest.fill(color);
-                } else {
-                    blend_row(
-                        simd,
-                        row,
-                        width,
-                        blend,
-                        #[inline(always)]
-                        |_| Color::splat(simd, color),
-                    );
-                }
-            }
+            self.paint(
+                simd,
+                rect,
+                blend,
+                #[inline(always)]
+                |_, _| U32::splat(simd, color),
+            )
         })
     }
 
     fn blit<S: Simd>(&mut self, simd: S, blit: &Blit) {
-        let rect = blit.rect.intersect(self.rect);
+        let &Blit { rect, source, tint, blend, .. } = blit;
+        let (texels, stride) = (&blit.texture.texels[..], blit.texture.stride());
+        let first = blit.texture.index_of(source[0], source[1]);
+        vectorized!(simd, {
+            self.paint(
+                simd,
+                rect,
+                blend,
+                #[inline(always)]
+                |x, y| {
+                    let index = (first + (y - rect.top) as usize * stride)
+                        .wrapping_add_signed((x - rect.left) as isize);
+                    let texels = load_from(simd, texels, index);
+                    if tint == WHITE {
+                        texels
+                    } else {
+                        Color::unpack(texels).times(Color::splat(simd, tint)).pack()
+                    }
+                },
+            )
+        })
+    }
+
+    /// Blends a rectangle, given the sixteen pixels that start at any place in it or just left of it.
+    #[inline(always)]
+    fn paint<S: Simd>(&mut self, simd: S, rect: Rect, blend: Blend, source: impl Fn(i32, i32) -> U32<S>) {
+        let rect = rect.intersect(self.rect);
         if rect.is_empty() {
             return;
         }
-        let (width, tint, blend) = (rect.width() as usize, blit.tint, blit.blend);
-        let source_x = blit.source[0] + (rect.left - blit.rect.left) as u32;
-        vectorized!(simd, {
-            for y in rect.top..rect.bottom {
-                let texels = blit.texture.texels_from(source_x, blit.source[1] + (y - blit.rect.top) as u32);
-                let row = self.row(rect.left, y);
-                if blend == Blend::OPAQUE && tint == WHITE {
-                    row[..width].copy_from_slice(&texels[..width]);
-                    continue;
+        let whole = rect.width() as usize / LANES * LANES;
+        for y in rect.top..if whole > 0 { rect.bottom } else { rect.top } {
+            let vectors = self.row(rect.left, y)[..whole].as_chunks_mut::<LANES>().0.iter_mut().enumerate();
+            if blend == Blend::OPAQUE {
+                for (index, pixels) in vectors {
+                    source(rect.left + (index * LANES) as i32, y).store_array(pixels);
                 }
-                blend_row(
-                    simd,
-                    row,
-                    width,
-                    blend,
-                    #[inline(always)]
-                    |x| {
-                        let color = Color::unpack(load_up_to(simd, &texels[x..]));
-                        if tint == WHITE { color } else { color.times(Color::splat(simd, tint)) }
-                    },
-                );
+            } else {
+                for (index, pixels) in vectors {
+                    let new = Color::unpack(source(rect.left + (index * LANES) as i32, y));
+                    new.blend(U32::load_array_ref(simd, pixels), blend).store_array(pixels);
+                }
             }
-        })
-    }
-}
+        }
 
-/// Blends into the first `width` pixels of a row. The pixels after them let the last vector be a whole one.
-#[inline(always)]
-fn blend_row<S: Simd>(
-    simd: S,
-    row: &mut [u32],
-    width: usize,
-    blend: Blend,
-    source: impl Fn(usize) -> Color<S>,
-) {
-    for x in (0..width).step_by(LANES) {
-        let pixels = &mut row[x..];
-        let old = load_up_to(simd, pixels);
-        let new = LANE_NUMBERS.get(simd).simd_lt((width - x) as i32).select(source(x).blend(old, blend), old);
-        match pixels.first_chunk_mut() {
-            Some(vector) => new.store_array(vector),
-            None => pixels.copy_from_slice(&new.as_slice()[..pixels.len()]),
+        // The last columns take a whole vector too, moved left if it would leave the canvas.
+        let rest = rect.left + whole as i32;
+        let x = rest.min(self.rect.right - LANES as i32).max(self.rect.left);
+        let lanes = lanes_of(simd, (((1u32 << (rect.right - rest)) - 1) << (rest - x).min(15)) as u16);
+        for y in rect.top..if rest < rect.right { rect.bottom } else { rect.top } {
+            let pixels = self.row(x, y);
+            let old = load_from(simd, pixels, 0);
+            let new = select_bits(lanes, Color::unpack(source(x, y)).blend(old, blend), old);
+            match pixels.first_chunk_mut() {
+                Some(pixels) => new.store_array(pixels),
+                None => pixels.copy_from_slice(&new.as_slice()[..pixels.len()]),
+            }
         }
     }
 }
 
+/// Sixteen pixels from an index that may have wrapped below 0. Those that do not exist are 0.
 #[inline(always)]
-fn load_up_to<S: Simd>(simd: S, pixels: &[u32]) -> U32<S> {
-    if let Some(vector) = pixels.first_chunk() {
-        return U32::load_array_ref(simd, vector);
+fn load_from<S: Simd>(simd: S, pixels: &[u32], index: usize) -> U32<S> {
+    #[cold]
+    fn padded(pixels: &[u32], index: usize) -> [u32; LANES] {
+        std::array::from_fn(|lane| pixels.get(index.wrapping_add(lane)).copied().unwrap_or(0))
     }
-    let mut padded = [0; LANES];
-    padded[..pixels.len()].copy_from_slice(pixels);
-    U32::load_array(simd, padded)
+    match pixels.get(index..).and_then(<[u32]>::first_chunk) {
+        Some(pixels) => U32::load_array_ref(simd, pixels),
+        None => U32::load_array(simd, padded(pixels, index)),
+    }
 }

@@ -91,13 +91,13 @@ impl Texture {
 
     /// The rows of the first level, from the top.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = &[u32]> {
-        (0..self.height).map(|y| &self.texels_from(0, y)[..self.width as usize])
+        (0..self.height).map(|y| &self.texels[self.index_of(0, y)..][..self.width as usize])
     }
 
-    /// Everything stored from a texel of the first level onwards.
+    /// Where a texel of the first level is stored.
     #[inline]
-    pub(crate) fn texels_from(&self, x: u32, y: u32) -> &[u32] {
-        &self.texels[(y as usize + 1) * self.stride() + x as usize + 1..]
+    pub(crate) fn index_of(&self, x: u32, y: u32) -> usize {
+        (y as usize + 1) * self.stride() + x as usize + 1
     }
 
     #[inline]

@@ -1,10 +1,10 @@
 //! Finding the pixels that triangles cover and that pass the depth test.
 //!
-//! Small triangles list the blocks of their bounding boxes, and one loop without branches tests them all. A large one
+//! Small and medium triangles list the blocks that they may touch, and one loop without branches tests them all. A large one
 //! first sorts blocks, a row at a time, into missed or hidden, partly covered, and wholly covered.
 
 use super::depth::{DepthTile, Test};
-use super::setup::{SMALL_SIDE, Triangles};
+use super::setup::{MEDIUM, SMALL, SMALL_SIDE, Triangles};
 use super::{BLOCK, BLOCKS, Fragment, Fragments};
 use crate::geometry::{Edge, SUBPIXELS};
 use crate::simd::*;
@@ -14,7 +14,8 @@ use bytemuck::Zeroable;
 use fearless_simd::u16x16;
 use std::ops::Range;
 
-const CANDIDATES: usize = 256;
+/// Listing stops at half of this, which leaves room for any triangle and a spare vector.
+const CANDIDATES: usize = 512;
 /// Each lane's column and row within a block.
 const LANE_PLACES: [Row<i32>; 2] = [
     Row([0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3]),
@@ -107,7 +108,7 @@ impl Sink<'_> {
         if self.writes {
             stored.merge(won, depth);
         }
-        self.fragments.put(&mut self.len, Fragment { mask: won.to_bitmask() as u16, block, triangle });
+        self.fragments.put(&mut self.len, Fragment::new(triangle, block, won.to_bitmask() as u16));
     }
 }
 
@@ -143,20 +144,21 @@ impl Coverage {
                 Sink { depth, len: fragments.len, fragments, test: Test::new(state.depth_test), writes };
             let mut next = range.start;
             while next < range.end && sink.len < enough {
-                let mut count = 0;
-                while next < range.end && count <= CANDIDATES - LANES {
-                    let [first, columns, rows, 0] = triangles.blocks.word(next as u8).to_le_bytes() else {
-                        break;
+                let (mut count, first) = (0, next);
+                while next < range.end && count < CANDIDATES / 2 {
+                    let (triangle, candidates) = (next as u8, &mut self.candidates[count..]);
+                    count += match triangles.blocks.word(triangle).to_le_bytes() {
+                        [first, columns, rows, SMALL] => {
+                            list_box(simd, triangle, [first, columns, rows], candidates)
+                        }
+                        [first, columns, rows, MEDIUM] => {
+                            list_rows(simd, triangles, triangle, [first, columns, rows], candidates)
+                        }
+                        _ => break,
                     };
-                    let (columns, rows) = (usize::from(columns), usize::from(rows));
-                    let blocks =
-                        u16x16::load_array_ref(simd, &BOXES[(rows * SMALL_SIDE as usize + columns) % 16]);
-                    (blocks + u16::from_le_bytes([first, next as u8]))
-                        .store_slice(&mut self.candidates[count..][..LANES]);
-                    count += (columns + 1) * (rows + 1);
                     next += 1;
                 }
-                if count > 0 {
+                if next > first {
                     self.cover_small(simd, triangles, count, &mut sink);
                 } else {
                     self.cover_large(simd, triangles, next as u8, state, &mut sink);
@@ -259,4 +261,55 @@ impl Coverage {
             }
         }
     }
+}
+
+/// Lists all the blocks of a small triangle's bounding box, and gives their number.
+#[inline(always)]
+fn list_box<S: Simd>(
+    simd: S,
+    triangle: u8,
+    [first, columns, rows]: [u8; 3],
+    candidates: &mut [u16],
+) -> usize {
+    let (columns, rows) = (usize::from(columns), usize::from(rows));
+    let blocks = u16x16::load_array_ref(simd, &BOXES[(rows * SMALL_SIDE as usize + columns) % 16]);
+    (blocks + u16::from_le_bytes([first, triangle])).store_slice(&mut candidates[..LANES]);
+    (columns + 1) * (rows + 1)
+}
+
+/// Lists the blocks between a medium triangle's sides, found for all rows at once, and gives their number.
+#[inline(always)]
+fn list_rows<S: Simd>(
+    simd: S,
+    triangles: &Triangles,
+    triangle: u8,
+    [first, columns, rows]: [u8; 3],
+    candidates: &mut [u16],
+) -> usize {
+    let row_numbers = LANE_NUMBERS.get(simd);
+    let (mut least, mut most) = (F32::splat(simd, 0.0), F32::splat(simd, columns.into()));
+    for side in &triangles.sides {
+        let moved = row_numbers.to_float::<F32<S>>() * side.per_row.float(triangle);
+        least = least.max(moved + side.least.float(triangle));
+        most = most.min(moved + side.most.float(triangle));
+    }
+    let least = least.ceil();
+    let lengths = (most - least + 1.0).max(0.0).to_int::<I32<S>>().to_array();
+    let starts = (least.to_int::<I32<S>>()
+        + row_numbers * LANES as i32
+        + i32::from(u16::from_le_bytes([first, triangle])))
+    .to_array();
+    let (mut count, steps) = (
+        0,
+        u16x16::from_fn(
+            simd,
+            #[inline(always)]
+            |lane| lane as u16,
+        ),
+    );
+    for row in 0..usize::from(rows) % LANES + 1 {
+        (steps + starts[row] as u16).store_slice(&mut candidates[count..][..LANES]);
+        count += lengths[row] as usize;
+    }
+    count
 }

@@ -31,14 +31,6 @@ pub struct SlotCoords {
     pub third: PerSlot<f32>,
 }
 
-/// The newest slot of a block and its pixels so far, if there are any.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(4))]
-struct Open {
-    mask: u16,
-    slot: u16,
-}
-
 #[derive(Zeroable)]
 pub struct Slots {
     pub len: usize,
@@ -47,12 +39,15 @@ pub struct Slots {
     /// The other fragments, with their slots.
     joiners: [(Fragment, u32); JOINERS],
     pub masks: [u16; SLOTS],
-    open: [Open; BLOCKS],
+    /// Each block's newest slot in the high half, and that slot's pixels in the low. A block without one counts as full.
+    open: [u32; BLOCKS],
     pub color: PerSlot<u32>,
     pub fog: PerSlot<f32>,
     pub depth: PerSlot<f32>,
     pub highlight: PerSlot<u32>,
     pub coords: [SlotCoords; 2],
+    /// A cube map's directions as 2D coordinates.
+    pub unfolded: SlotCoords,
     pub texels: [PerSlot<u32>; 2],
     pub fetches: Fetches,
 }
@@ -155,6 +150,8 @@ impl Slots {
         centres: &Centres,
         state: &State,
     ) -> usize {
+        let open = &mut self.open;
+        vectorized!(simd, { open.fill(0xffff) });
         let joined = self.assign(fragments);
         self.fill::<S, false>(simd, self.len, triangles, centres, state);
         self.fill::<S, true>(simd, joined, triangles, centres, state);
@@ -169,18 +166,16 @@ impl Slots {
             if opened >= SLOTS || joined >= JOINERS {
                 break;
             }
-            let open = &mut self.open[usize::from(fragment.block)];
-            let joins = (open.mask != 0) & (open.mask & fragment.mask == 0);
-            let slot = select_unpredictable(joins, open.slot, opened as u16);
-            *open = Open { slot, mask: fragment.mask | select_unpredictable(joins, open.mask, 0) };
-            self.masks[usize::from(slot) % SLOTS] = open.mask;
+            let (open, mask) = (&mut self.open[usize::from(fragment.block())], u32::from(fragment.mask()));
+            let joins = *open & mask == 0;
+            *open = select_unpredictable(joins, *open, (opened as u32) << 16) | mask;
+            let slot = *open >> 16;
+            self.masks[slot as usize % SLOTS] = *open as u16;
             self.openers[opened] = fragment;
-            self.joiners[joined] = (fragment, slot.into());
+            self.joiners[joined] = (fragment, slot);
             (opened, joined) = (opened + usize::from(!joins), joined + usize::from(joins));
         }
-        for opener in &self.openers[..opened] {
-            self.open[usize::from(opener.block)].mask = 0;
-        }
+
         self.len = opened;
         joined
     }
@@ -197,8 +192,9 @@ impl Slots {
             let (first_set, has_fog, has_extras) = (state.sets[0], state.fog.is_some(), state.has_extras());
             let needs_depth = state.timing == Timing::Immediate;
             for index in 0..count {
-                let (Fragment { mask, block, triangle }, slot) =
+                let (fragment, slot) =
                     if JOINING { self.joiners[index] } else { (self.openers[index], index as u32) };
+                let (triangle, block, mask) = (fragment.triangle(), fragment.block(), fragment.mask());
                 let place = Place {
                     slot: slot as usize,
                     lanes: if JOINING { Some(lanes_of(simd, mask)) } else { None },
@@ -243,7 +239,7 @@ impl Slots {
     pub fn list_drawn(&self, fragments: &mut Fragments) {
         let mut len = fragments.len;
         for (&opener, &mask) in self.openers.iter().zip(&self.masks).take(self.len) {
-            fragments.put(&mut len, Fragment { mask, ..opener });
+            fragments.put(&mut len, Fragment::new(0, opener.block(), mask));
         }
         fragments.len = len;
     }

@@ -7,6 +7,7 @@
 mod combine;
 mod cover;
 mod depth;
+mod fragments;
 mod interpolate;
 mod output;
 mod sample;
@@ -22,6 +23,7 @@ use crate::state::{State, Timing};
 use crate::{Blend, DrawList, Rect};
 use bytemuck::Zeroable;
 use cover::Coverage;
+use fragments::{Fragment, Fragments};
 use interpolate::Slots;
 use setup::{MAX_TRIANGLES, Triangles};
 
@@ -39,31 +41,6 @@ type Pixels = [[Row<u32>; 4]; TILE as usize];
 pub struct Frame<'a> {
     pub list: &'a DrawList,
     pub batches: &'a [Batch],
-}
-
-/// The pixels of one block that one triangle won. Blocks are numbered along rows, as are the bits of the mask.
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(4))]
-struct Fragment {
-    mask: u16,
-    block: u8,
-    triangle: u8,
-}
-
-/// Fragments in drawing order. There is room for every triangle to touch every block.
-#[derive(Zeroable)]
-struct Fragments {
-    items: [[Fragment; BLOCKS]; MAX_TRIANGLES],
-    len: usize,
-}
-
-impl Fragments {
-    /// Adds a fragment at `len` unless it is empty, without a branch. The caller keeps `len` in a register.
-    #[inline(always)]
-    fn put(&mut self, len: &mut usize, fragment: Fragment) {
-        self.items.as_flattened_mut()[*len % (MAX_TRIANGLES * BLOCKS)] = fragment;
-        *len += usize::from(fragment.mask != 0);
-    }
 }
 
 /// Consecutive fragments with one state.
@@ -234,7 +211,7 @@ impl<S: Simd> Tile<'_, S> {
                 while next < end {
                     next += slots.interpolate(
                         self.simd,
-                        &fragments.items.as_flattened()[next..end],
+                        fragments.get(next, end),
                         setup,
                         &coverage.centres,
                         state,
@@ -269,11 +246,7 @@ impl<S: Simd> Tile<'_, S> {
             let hides = self.list.states[run.state].timing != Timing::Translucent;
             hides_any |= hides;
             if hides_any {
-                run.start += strike_hidden(
-                    &mut fragments.items.as_flattened_mut()[run.start..run.end],
-                    &mut hidden,
-                    hides,
-                );
+                run.start = fragments.strike_hidden(run.start, run.end, &mut hidden, hides);
             }
         }
         for run in runs {
@@ -281,7 +254,7 @@ impl<S: Simd> Tile<'_, S> {
             while run.start < run.end && state.timing != Timing::Immediate {
                 run.start += slots.interpolate(
                     self.simd,
-                    &fragments.items.as_flattened()[run.start..run.end],
+                    fragments.get(run.start, run.end),
                     triangles,
                     &coverage.centres,
                     state,
@@ -291,19 +264,4 @@ impl<S: Simd> Tile<'_, S> {
         }
         fragments.len = 0;
     }
-}
-
-/// Takes hidden pixels out of fragments, from the last, and packs those that keep any at the end. Gives the number
-/// of fragments lost.
-fn strike_hidden(fragments: &mut [Fragment], hidden: &mut [u16; BLOCKS], hides: bool) -> usize {
-    let (mut first_kept, hiding) = (fragments.len(), if hides { !0 } else { 0 });
-    for index in (0..fragments.len()).rev() {
-        let fragment = fragments[index];
-        let hidden = &mut hidden[usize::from(fragment.block)];
-        let mask = fragment.mask & !*hidden;
-        *hidden |= mask & hiding;
-        fragments[first_kept - 1] = Fragment { mask, ..fragment };
-        first_kept -= usize::from(mask != 0);
-    }
-    first_kept
 }

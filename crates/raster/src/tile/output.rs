@@ -1,8 +1,10 @@
 //! Shading slots, from the textures to the tile's pixels.
 
+use super::Pixels;
 use super::depth::{DepthTile, Test};
 use super::interpolate::Slots;
-use super::{Fragment, Pixels};
+use super::sample::unfold_cube;
+use crate::Wrap;
 use crate::color::{Color, weight};
 use crate::simd::*;
 use crate::state::{State, Timing};
@@ -13,9 +15,13 @@ impl Slots {
     pub fn shade<S: Simd>(&mut self, simd: S, state: &State, pixels: &mut Pixels, depth: &mut DepthTile) {
         let stages = state.stages.iter().map_while(Option::as_ref);
         for ((stage, &set), texels) in stages.zip(&state.stage_sets).zip(&mut self.texels) {
-            if let Some(texture) = &stage.texture {
-                self.fetches.sample(simd, texture, stage.sampler, &mut self.coords[set], self.len, texels);
+            let Some(texture) = &stage.texture else { continue };
+            let (mut sampler, mut coords) = (stage.sampler, &self.coords[set]);
+            if texture.is_cube {
+                unfold_cube(simd, texture, coords, self.len, &mut self.unfolded);
+                (sampler.wrap, coords) = ([Wrap::Clamp; 2], &self.unfolded);
             }
+            self.fetches.sample(simd, texture, sampler, coords, self.len, texels);
         }
         if !state.only_modulates {
             self.combine(simd, state);
@@ -28,7 +34,8 @@ impl Slots {
             let modulates = state.only_modulates && state.sets.iter().any(Option::is_some);
             let (test, writes_depth) = (Test::new(state.depth_test), state.timing == Timing::Immediate);
             let &State { min_alpha, specular, fog, blend, .. } = state;
-            for (slot, &Fragment { block, .. }) in self.openers.iter().enumerate().take(self.len) {
+            for (slot, opener) in self.openers.iter().enumerate().take(self.len) {
+                let block = opener.block();
                 let mut mask = Mask::from_bitmask(simd, self.masks[slot].into());
                 let mut color = Color::unpack(self.color[slot].get(simd));
                 if modulates {

@@ -53,15 +53,11 @@ impl Fetches {
         &mut self,
         simd: S,
         texture: &Texture,
-        mut sampler: Sampler,
-        coords: &mut SlotCoords,
+        sampler: Sampler,
+        coords: &SlotCoords,
         len: usize,
         texels: &mut PerSlot<u32>,
     ) {
-        if texture.is_cube {
-            unfold_cube(simd, texture, coords, len);
-            sampler.wrap = [Wrap::Clamp; 2];
-        }
         (self.slots, self.len) = (std::array::from_fn(|slot| slot as u8), len);
         let mip = if texture.last_level == 0 { Mip::None } else { sampler.mip };
         let level = match mip {
@@ -197,7 +193,13 @@ fn bilinear<S: Simd>(upper: (U32<S>, U32<S>), lower: (U32<S>, U32<S>), [x, y]: [
 }
 
 /// Turns directions into coordinates on the column of six faces.
-fn unfold_cube<S: Simd>(simd: S, texture: &Texture, coords: &mut SlotCoords, len: usize) {
+pub fn unfold_cube<S: Simd>(
+    simd: S,
+    texture: &Texture,
+    coords: &SlotCoords,
+    len: usize,
+    unfolded: &mut SlotCoords,
+) {
     vectorized!(simd, {
         let (margin, one) = (0.5 / texture.width() as f32, F32::splat(simd, 1.0));
         for slot in 0..len.min(SLOTS) {
@@ -210,8 +212,8 @@ fn unfold_cube<S: Simd>(simd: S, texture: &Texture, coords: &mut SlotCoords, len
             let u = on_x.select(-z * sign, on_y.select(x, x * sign)) * scale + 0.5;
             let v = on_y.select(z * sign, -y) * scale + 0.5;
             let face = on_x.select(one * 0.5, on_y.select(one * 2.5, one * 4.5)) - sign * 0.5;
-            coords.uv[0][slot].set(u);
-            coords.uv[1][slot].set((v.max(margin).min(1.0 - margin) + face) * (1.0 / 6.0));
+            unfolded.uv[0][slot].set(u);
+            unfolded.uv[1][slot].set((v.max(margin).min(1.0 - margin) + face) * (1.0 / 6.0));
         }
     })
 }

@@ -18,7 +18,15 @@ pub const MAX_TRIANGLES: usize = 256;
 /// A small triangle spans at most this many blocks each way.
 pub const SMALL_SIDE: i32 = 4;
 /// Below this many subpixels across, a triangle's edge functions are exact in floats.
-const EXACT_SIZE: i32 = 1024;
+const EXACT_SIZE: i32 = 2048;
+/// The most blocks under a triangle of each class but the largest.
+const SMALL_BLOCKS: i32 = 6;
+const MEDIUM_BLOCKS: i32 = 128;
+
+/// The classes of triangles, by how their blocks are found.
+pub const SMALL: u8 = 0;
+pub const MEDIUM: u8 = 1;
+pub const LARGE: u8 = 2;
 
 /// Flag: its corners have the same colour.
 pub const ONE_COLOR: u32 = 1;
@@ -127,16 +135,43 @@ impl ColorAttribute {
     }
 }
 
+/// The limit that an edge sets on the columns of blocks, counted from the first block under the triangle.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Side {
+    /// In the first row. One of the two, or both for a level edge, is infinite.
+    pub least: Column,
+    pub most: Column,
+    pub per_row: Column,
+}
+
+impl Side {
+    /// From the edge function's slope and its value at the first block's first pixel.
+    #[inline(always)]
+    fn put<S: Simd>(&mut self, at: u8, [x_step, y_step]: [F32<S>; 2], value: F32<S>) {
+        /// Covers rounding, in columns.
+        const MARGIN: f32 = 0.02;
+        let simd = value.simd;
+        let highest = value + (x_step.max(0.0) + y_step.max(0.0)) * ((BLOCK - 1) * SUBPIXELS) as f32;
+        let scale = F32::splat(simd, -1.0) / x_step.abs().max(1.0).copysign(x_step);
+        let column = highest * scale * (1.0 / (BLOCK * SUBPIXELS) as f32);
+        self.least.put(at, x_step.simd_gt(0.0).select(column - MARGIN, F32::splat(simd, f32::NEG_INFINITY)));
+        self.most.put(at, x_step.simd_lt(0.0).select(column + MARGIN, F32::splat(simd, f32::INFINITY)));
+        self.per_row.put(at, y_step * scale);
+    }
+}
+
 #[derive(Zeroable)]
 pub struct Triangles {
     /// The blocks under it: the first in the low byte, then a byte each for the columns and the rows less one. The
-    /// top byte is 0 if it is small.
+    /// top byte is its class.
     pub blocks: Column,
     pub origin: [Column; 2],
     /// The edge functions that grow towards the second and the third corner.
     pub edges: [Slope; 2],
     /// The least that each may be inside the triangle, and the most that their sum may be.
     pub limits: [Column; 3],
+    /// Filled in for medium triangles only.
+    pub sides: [Side; 3],
     pub depth: Column,
     pub depth_slope: Slope,
     pub inverse_w: Column,
@@ -243,9 +278,13 @@ impl Triangles {
         let is_exact = (right - left).max(bottom - top).simd_lt(EXACT_SIZE / SUBPIXELS);
         let (left, columns) = block_range(left, right, tile.left, tile.right);
         let (top, rows) = block_range(top, bottom, tile.top, tile.bottom);
-        let is_small = is_exact & (columns | rows).simd_lt(SMALL_SIDE);
+        let count = (columns + 1) * (rows + 1);
+        let is_small = is_exact & (columns | rows).simd_lt(SMALL_SIDE) & count.simd_le(SMALL_BLOCKS);
+        let is_medium = is_exact & count.simd_le(MEDIUM_BLOCKS) & !is_small;
+        let class = is_medium.select(I32::splat(simd, MEDIUM.into()), I32::splat(simd, LARGE.into()));
+        let class = is_small.select(I32::splat(simd, SMALL.into()), class);
         let blocks = left | (top << 4) | (columns << 8) | (rows << 16);
-        self.blocks.put(at, is_small.select(blocks, blocks | 1 << 24));
+        self.blocks.put(at, blocks | (class << 24));
 
         let (second, third) = ([x[1] - x[0], y[1] - y[0]], [x[2] - x[0], y[2] - y[0]]);
         let area = double_area(second, third);
@@ -257,7 +296,18 @@ impl Triangles {
         self.edges[1].put(at, edges[1]);
         self.limits[0].put(at, least_inside(edges[0]));
         self.limits[1].put(at, least_inside(edges[1]));
-        self.limits[2].put(at, area - least_inside([-edges[0][0] - edges[1][0], -edges[0][1] - edges[1][1]]));
+        let last_edge = [-edges[0][0] - edges[1][0], -edges[0][1] - edges[1][1]];
+        self.limits[2].put(at, area - least_inside(last_edge));
+        if is_medium.any_true() {
+            let x = ((left * BLOCK + tile.left) * SUBPIXELS - x[0]).to_float::<F32<S>>();
+            let y = ((top * BLOCK + tile.top) * SUBPIXELS - y[0]).to_float::<F32<S>>();
+            let zero = F32::splat(simd, 0.0);
+            for (side, (edge, constant)) in
+                self.sides.iter_mut().zip([(edges[0], zero), (edges[1], zero), (last_edge, area)])
+            {
+                side.put(at, edge, edge[0] * x + edge[1] * y + constant);
+            }
+        }
 
         let scale = F32::splat(simd, 1.0) / area;
         let unit = [[edges[0][0] * scale, edges[0][1] * scale], [edges[1][0] * scale, edges[1][1] * scale]];
