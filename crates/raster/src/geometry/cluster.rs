@@ -128,12 +128,17 @@ impl Batch {
                     let (corners, lane) = (triangles[lane], lane % LANES);
                     let swap = (!group.clockwise >> lane & 1) as usize;
                     let words = [corners[0], triangles[lane][1 + swap], triangles[lane][2 - swap]];
-                    let item = Item { words: words.map(|corner| base + u32::from(corner)), tag: pass.tag };
+                    let [a, b, c] = words.map(|corner| base + u32::from(corner));
                     if let Some(bin) = self.bins.get_mut(group.tile.0[lane] as usize) {
-                        bin.push(item);
+                        // Growing first keeps the item in registers, where `push` would copy it through the stack.
+                        bin.reserve(1);
+                        bin.push(Item { words: [a, b, c], tag: pass.tag });
                     } else if group.to_clip >> lane & 1 == 0 {
                         let [left, top, right, bottom] = group.bounds.each_ref().map(|row| row.0[lane]);
-                        self.bin_clockwise(Rect::new(left, top, right + 1, bottom + 1), item);
+                        self.bin_clockwise(
+                            Rect::new(left, top, right + 1, bottom + 1),
+                            Item { words: [a, b, c], tag: pass.tag },
+                        );
                     } else {
                         self.triangle(&corners.map(|corner| scratch.corner(base, corner)), pass);
                     }

@@ -201,6 +201,12 @@ impl Triangles {
         tile: Rect,
     ) {
         vectorized!(simd, {
+            // Touching every triangle's vertices in one short loop lets their cache misses overlap.
+            let touch =
+                |vertex: u32| vertices.places[vertex as usize][0] ^ vertices.surfaces[vertex as usize][0];
+            std::hint::black_box(
+                items.iter().fold(0, |all, item| all ^ touch(item.words[0]) ^ touch(item.words[1])),
+            );
             let mut records = [[[0; 4]; LANES]; 3];
             for (group, items) in items.chunks(LANES).enumerate() {
                 let at = (first + group * LANES) as u8;
