@@ -13,7 +13,7 @@ fn counting() -> Style {
 /// The triangles of a 6x6 grid from -1 to 1 whose inner corners are moved a little.
 fn jittered_grid(jitter: &[(f32, f32)]) -> Vec<Vec2> {
     let corner = |x: usize, y: usize| {
-        let is_inner = x % 6 != 0 && y % 6 != 0;
+        let is_inner = (1..6).contains(&x) && (1..6).contains(&y);
         let moved =
             Vec2::new(x as f32, y as f32) + if is_inner { jitter[y * 7 + x].into() } else { Vec2::ZERO };
         moved / 3.0 - 1.0

@@ -64,7 +64,7 @@ impl Random {
         Style {
             material: self.pick(&[None, Some(Material::default()), Some(shiny)]),
             cull: self.pick(&[Cull::None, Cull::Clockwise, Cull::CounterClockwise]),
-            wireframe: self.word() % 8 == 0,
+            wireframe: self.word().is_multiple_of(8),
             depth_test: self.pick(&[
                 DepthTest::Less,
                 DepthTest::LessEqual,
