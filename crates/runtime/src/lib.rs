@@ -15,9 +15,11 @@ mod maths;
 mod memblocks;
 mod memory;
 mod numbered;
+mod sound;
 mod sprites;
 mod system;
 pub mod table;
+mod windows;
 
 pub use convert::Value;
 pub use error::{Error, Result, Stop};

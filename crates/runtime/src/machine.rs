@@ -15,9 +15,11 @@ use crate::frame::Frames;
 use crate::input::Controls;
 use crate::language::Language;
 use crate::maths::Vectors;
+use crate::sound::Audio;
 use crate::sprites::Sprites;
 use crate::system::Checklist;
 use crate::table::{self, Command};
+use crate::windows::Libraries;
 use crate::{Memory, Pages, Result};
 
 /// What the user and the project file chose for a run.
@@ -50,6 +52,8 @@ pub struct Machine {
     pub(crate) images: Images,
     pub(crate) sprites: Sprites,
     pub(crate) controls: Controls,
+    pub(crate) audio: Audio,
+    pub(crate) libraries: Libraries,
 }
 
 impl Machine {
@@ -76,6 +80,8 @@ impl Machine {
             images: Images::default(),
             sprites: Sprites::default(),
             controls: Controls::default(),
+            audio: Audio::default(),
+            libraries: Libraries::default(),
             host,
             settings,
         };

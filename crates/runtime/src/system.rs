@@ -127,7 +127,7 @@ impl Machine {
 
     /// Leaves a message for the user, to read when the program has ended.
     fn exit_prompt(&mut self, message: String, title: String) {
-        self.host.notice(&format!("{title}: {message}"));
+        self.frames.exit_prompt = Some((message, title));
     }
 
     /// Has nothing to act on here, as in the original outside its debugger.

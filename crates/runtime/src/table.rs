@@ -7,7 +7,8 @@ use sombre_abi::{Kind, Parameter, Role, Signature, Type};
 
 use crate::convert::Argument;
 use crate::{
-    Error, Machine, Result, drawing, files, frame, input, language, maths, memblocks, sprites, system,
+    Error, Machine, Result, drawing, files, frame, input, language, maths, memblocks, sound, sprites, system,
+    windows,
 };
 
 #[derive(Clone, Copy)]
@@ -41,6 +42,9 @@ pub const GROUPS: &[Group] = &[
     Group { name: "images", blocks: drawing::IMAGE_BLOCKS },
     Group { name: "sprites", blocks: sprites::BLOCKS },
     Group { name: "input", blocks: input::BLOCKS },
+    Group { name: "sound", blocks: sound::BLOCKS },
+    Group { name: "music and video", blocks: sound::MUSIC_BLOCKS },
+    Group { name: "registry and libraries", blocks: windows::BLOCKS },
     Group { name: "system", blocks: &[system::COMMANDS] },
 ];
 

@@ -113,7 +113,13 @@ impl Native {
                 Stop::Failed { number: 0, message: format!("a fault in Sombre: {}", trap.root_cause()) }
             }
         };
-        let finished = machine.take().map_or(Ok(()), |mut machine| machine.finish());
+        let finished = machine.take().map_or(Ok(()), |mut machine| {
+            machine.finish()?;
+            if stop == Stop::Ended {
+                machine.linger();
+            }
+            Ok(())
+        });
         let stop = if stop == Stop::Ended { finished.err().map_or(stop, Error::into_stop) } else { stop };
         let Stop::Failed { number, message } = stop else { return Ok(None) };
         let frames = trap

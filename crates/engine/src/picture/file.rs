@@ -45,7 +45,7 @@ impl PictureFormat {
 }
 
 impl Picture {
-    /// Reads a BMP, PNG, JPEG, TGA, DDS or GIF file. PNG, TGA and DDS bring their own alpha; in the others, pixels of
+    /// Reads a BMP, PNG, JPEG, TGA, DDS, GIF or ICO file. PNG, TGA, DDS and ICO bring their own alpha; in the others, pixels of
     /// the colour `key` become transparent.
     pub fn decode(bytes: &[u8], key: Option<u32>) -> Result<Picture, PictureError> {
         if bytes.starts_with(b"DDS ") {
@@ -61,7 +61,7 @@ impl Picture {
             .map_err(|error| format.map_or(PictureError::Unknown, |_| error))?;
         let mut picture = from_rgba(width, height, &image::DynamicImage::from_decoder(decoder)?.into_rgba8());
         match (format, key) {
-            (None | Some(ImageFormat::Png), _) => {}
+            (None | Some(ImageFormat::Png | ImageFormat::Ico), _) => {}
             (Some(ImageFormat::Gif), _) if picture.pixels.iter().any(|pixel| pixel >> 24 == 0) => {}
             (_, Some(key)) => picture.apply_color_key(key),
             (_, None) => picture.make_opaque(),

@@ -51,6 +51,8 @@ pub(crate) struct Frames {
     shown: Option<Duration>,
     /// Whether text was the program's last word, which the user may not have read yet.
     pub has_unread_text: bool,
+    /// The text and title of a message to show at the end.
+    pub exit_prompt: Option<(String, String)>,
     rate: clock::RateMeter,
     /// What `timer()` gave when the run began.
     timer_start: i32,
@@ -72,6 +74,7 @@ impl Frames {
             spare: Picture { width: 0, height: 0, pixels: Vec::new() },
             shown: None,
             has_unread_text: false,
+            exit_prompt: None,
             rate: clock::RateMeter::default(),
             // Programs seed `rnd` from it, and keep it in floats, which count milliseconds for only four hours.
             timer_start: 100_000 + (seed % 2_000_003) as i32,

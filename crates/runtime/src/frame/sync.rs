@@ -108,7 +108,7 @@ impl Machine {
             screen.pixels_mut().copy_from_slice(&behind);
             screen.mark_unchanged();
         } else if self.frames.backsave == Backsave::Wipe && !self.sprites.is_empty() {
-            screen.clear(self.frames.wipe_color);
+            self.bitmaps.current().clear(self.frames.wipe_color);
         }
         if self.frames.sprites_first {
             self.draw_sprites();
@@ -161,9 +161,14 @@ impl Machine {
     }
 
     /// Call after [`Machine::finish`] if the program ended by itself. If it printed something that the user has had no
-    /// time to read, this keeps its window open until a key is pressed.
+    /// time to read, this keeps its window open until a key is pressed. It also shows the `exit prompt`.
     pub fn linger(&mut self) {
-        if self.host.has_window() && self.frames.has_unread_text {
+        if let Some((text, title)) = self.frames.exit_prompt.take() {
+            self.host.notice(&format!("{title}: {}", text.replace("\r\n", "\n").replace('\r', "\n")));
+            if self.host.has_window() {
+                self.message_box(&text, &title, 0).ok();
+            }
+        } else if self.host.has_window() && self.frames.has_unread_text {
             if self.bitmaps.screen().is_changed() && self.frames.manual {
                 self.present();
             }

@@ -1,5 +1,6 @@
 //! Keyboard, mouse, gamepads and the clipboard.
 
+mod dialog;
 mod joystick;
 mod keyboard;
 mod mouse;

@@ -11,8 +11,8 @@ const FRAMES_CAPTURED: u32 = 30;
 pub(super) struct Mouse {
     /// The totals of movement across, down and of the wheel that the program has been told of.
     reported: [i32; 3],
-    is_hidden: bool,
-    is_captured: bool,
+    pub is_hidden: bool,
+    pub is_captured: bool,
     /// Frames for which the program still counts as using the mouse to look around.
     looks_for: u32,
 }

@@ -60,14 +60,14 @@ impl Sprites {
 }
 
 impl Machine {
-    /// Draws the visible sprites on the screen by rising priority, then image, then number.
+    /// Draws the visible sprites on the current bitmap by rising priority, then image, then number.
     pub(crate) fn draw_sprites(&mut self) {
         let mut visible: Vec<_> =
             self.sprites.all.iter().map(|(_, entry)| entry).filter(|entry| !entry.hidden).collect();
         visible.sort_by_cached_key(|entry| (entry.priority, entry.image));
-        let screen = self.bitmaps.screen();
+        let canvas = self.bitmaps.current();
         for Entry { sprite, .. } in visible {
-            sprite.draw(screen, sprite.position, self.sprites.are_smooth);
+            sprite.draw(canvas, sprite.position, self.sprites.are_smooth);
         }
     }
 

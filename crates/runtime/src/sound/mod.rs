@@ -1,0 +1,81 @@
+//! Sounds, music and video.
+
+mod memblocks;
+mod music;
+mod sounds;
+mod space;
+mod video;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use sombre_engine::sound::{Instruments, Levels, Listener, Mixer, SoundError, Stream, Tune, VoiceId};
+
+use crate::table::Command;
+use crate::{Machine, Numbered};
+
+pub(crate) const BLOCKS: &[&[Command]] = &[sounds::COMMANDS, space::COMMANDS, memblocks::COMMANDS];
+pub(crate) const MUSIC_BLOCKS: &[&[Command]] = &[music::COMMANDS, video::COMMANDS];
+
+/// The numbers of sounds, music and videos lie this far apart among the mixer's voices.
+const VOICES_OF_A_KIND: VoiceId = 1 << 28;
+
+pub(crate) struct Audio {
+    mixer: Arc<Mutex<Mixer>>,
+    /// The host's device is opened only once something plays.
+    is_started: bool,
+    instruments: Option<Instruments>,
+    listener: Listener,
+    sounds: Numbered<sounds::Sound>,
+    music: Numbered<music::Track>,
+    videos: Numbered<video::Video>,
+}
+
+impl Default for Audio {
+    fn default() -> Audio {
+        Audio {
+            mixer: Arc::default(),
+            is_started: false,
+            instruments: None,
+            listener: Listener::default(),
+            sounds: Numbered::new(&sounds::NUMBERING),
+            music: Numbered::new(&music::NUMBERING),
+            videos: Numbered::new(&video::NUMBERING),
+        }
+    }
+}
+
+impl Audio {
+    fn mixer(&self) -> MutexGuard<'_, Mixer> {
+        self.mixer.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Machine {
+    fn start_voice(&mut self, voice: VoiceId, stream: Box<dyn Stream>, levels: Levels, loops: bool) {
+        if !std::mem::replace(&mut self.audio.is_started, true) {
+            self.host.play_sound(self.audio.mixer.clone());
+        }
+        self.audio.mixer().play(voice, stream, levels, loops);
+    }
+
+    /// Programs wait in loops for a voice to end, so asking counts as asking the time.
+    fn is_voice_playing(&mut self, voice: VoiceId) -> bool {
+        self.note_time_asked();
+        let mixer = self.audio.mixer();
+        mixer.is_looping(voice) || mixer.has(voice) && !mixer.is_paused(voice)
+    }
+
+    fn open_tune(&mut self, bytes: Vec<u8>) -> Result<Tune, SoundError> {
+        let load = || match self.host.sound_font().map(|file| Instruments::from_sound_font(&file)) {
+            Some(Ok(installed)) => installed,
+            Some(Err(cause)) => {
+                self.host.notice(&format!(
+                    "cannot use the SoundFont ({cause}), so MIDI plays on built-in instruments"
+                ));
+                Instruments::built_in()
+            }
+            None => Instruments::built_in(),
+        };
+        Tune::open(bytes, || self.audio.instruments.get_or_insert_with(load).clone())
+    }
+}

@@ -1,0 +1,156 @@
+//! Music, which is decoded as it plays.
+
+use sombre_engine::sound::{Levels, Tune, VoiceId};
+
+use super::VOICES_OF_A_KIND;
+use crate::{Error, MAX_NUMBER, Machine, Numbering, Result, commands};
+
+pub(super) const NUMBERING: Numbering =
+    Numbering { noun: "music", first: 1, last: MAX_NUMBER, illegal: 3501, exists: 3503, missing: 3504 };
+
+/// How much quieter each step of volume below 100 is.
+const DECIBELS_A_STEP: f32 = 0.25;
+
+#[derive(Clone)]
+pub(super) struct Track {
+    /// `None` for one that is skipped, and so is over as soon as it starts.
+    pub tune: Option<Tune>,
+    pub voice: VoiceId,
+    /// Both in percent.
+    pub volume: i32,
+    pub speed: i32,
+}
+
+impl Track {
+    pub fn new(tune: Option<Tune>, voice: VoiceId) -> Track {
+        Track { tune, voice, volume: 100, speed: 100 }
+    }
+
+    pub fn levels(&self) -> Levels {
+        let gain = if self.volume == 0 {
+            0.0
+        } else {
+            Levels::decibels((self.volume - 100) as f32 * DECIBELS_A_STEP)
+        };
+        Levels { gain: [gain; 2], speed: f64::from(self.speed) / 100.0 }
+    }
+}
+
+#[commands]
+impl Machine {
+    /// Loads `music` from an MP3, Ogg, WAV, MIDI, MOD, S3M, XM or IT file. One in any other format is skipped, with a
+    /// line that says so, and the program goes on.
+    fn load_music(&mut self, path: String, music: i32) -> Result {
+        self.audio.music.check_free(music)?;
+        let bytes = self.read_media(&path).map_err(|error| error.numbered(3502))?;
+        let tune = self
+            .open_tune(bytes)
+            .map_err(|cause| self.host.notice(&format!("skipping the music \"{path}\": {cause}")));
+        self.audio.music.insert(music, Track::new(tune.ok(), VOICES_OF_A_KIND + music as VoiceId)).map(drop)
+    }
+
+    /// There is no CD to read, so this `track` is skipped, with a line that says so, and `music` is silent.
+    fn load_cdmusic(&mut self, track: i32, music: i32) -> Result {
+        self.audio.music.check_free(music)?;
+        self.host.notice(&format!("skipping CD track {track}: Sombre does not read CDs"));
+        self.audio.music.insert(music, Track::new(None, VOICES_OF_A_KIND + music as VoiceId)).map(drop)
+    }
+
+    /// Always 0: there is no CD to read.
+    fn get_number_of_cd_tracks(&self) -> i32 {
+        0
+    }
+
+    /// Stops and deletes `music`.
+    fn delete_music(&mut self, music: i32) -> Result {
+        self.audio.music.remove(music).map(|track| self.audio.mixer().stop(track.voice))
+    }
+
+    /// Plays `music` once from its start.
+    fn play_music(&mut self, music: i32) -> Result {
+        self.start_track(&self.audio.music.get(music)?.clone(), false)
+    }
+
+    /// Plays `music` over and over.
+    fn loop_music(&mut self, music: i32) -> Result {
+        self.start_track(&self.audio.music.get(music)?.clone(), true)
+    }
+
+    /// Stops `music`.
+    fn stop_music(&mut self, music: i32) -> Result {
+        self.music_voice(music).map(|voice| self.audio.mixer().stop(voice))
+    }
+
+    /// Stops `music` where `resume music` can take it up.
+    fn pause_music(&mut self, music: i32) -> Result {
+        self.music_voice(music).map(|voice| self.audio.mixer().set_paused(voice, true))
+    }
+
+    /// Goes on with paused `music`.
+    fn resume_music(&mut self, music: i32) -> Result {
+        self.music_voice(music).map(|voice| self.audio.mixer().set_paused(voice, false))
+    }
+
+    /// Sets the `volume` of `music`, 0 to 100. Each step is a quarter of a decibel, and 0 is silent.
+    fn set_music_volume(&mut self, music: i32, volume: i32) -> Result {
+        self.change_music(music, |track| track.volume = volume.clamp(0, 100))
+    }
+
+    /// Plays `music` at this `percent` of its speed, which changes its pitch too.
+    fn set_music_speed(&mut self, music: i32, percent: i32) -> Result {
+        if percent < 0 {
+            return Err(Error::new(3506, format!("music cannot play at {percent} percent of its speed")));
+        }
+        self.change_music(music, |track| track.speed = percent)
+    }
+
+    /// 1 if the `music` exists.
+    fn music_exist(&self, music: i32) -> Result<bool> {
+        self.audio.music.exists(music)
+    }
+
+    /// 1 while `music` plays.
+    fn music_playing(&mut self, music: i32) -> Result<bool> {
+        self.music_voice(music).map(|voice| self.is_voice_playing(voice))
+    }
+
+    /// 1 while `music` loops.
+    fn music_looping(&self, music: i32) -> Result<bool> {
+        self.music_voice(music).map(|voice| self.audio.mixer().is_looping(voice))
+    }
+
+    /// 1 while `music` is paused.
+    fn music_paused(&self, music: i32) -> Result<bool> {
+        self.music_voice(music).map(|voice| self.audio.mixer().is_paused(voice))
+    }
+
+    /// The volume of `music`, 0 to 100.
+    fn music_volume(&self, music: i32) -> Result<i32> {
+        Ok(self.audio.music.get(music)?.volume)
+    }
+
+    /// The speed of `music`, in percent.
+    fn music_speed(&self, music: i32) -> Result<i32> {
+        Ok(self.audio.music.get(music)?.speed)
+    }
+}
+
+impl Machine {
+    fn music_voice(&self, music: i32) -> Result<VoiceId> {
+        Ok(self.audio.music.get(music)?.voice)
+    }
+
+    fn change_music(&mut self, music: i32, change: impl FnOnce(&mut Track)) -> Result {
+        change(self.audio.music.get_mut(music)?);
+        self.audio.music.get(music).map(|track| self.audio.mixer().set_levels(track.voice, track.levels()))
+    }
+
+    pub(super) fn start_track(&mut self, track: &Track, loops: bool) -> Result {
+        if let Some(tune) = &track.tune {
+            let stream =
+                tune.stream().map_err(|cause| Error::new(3500, format!("cannot play the music: {cause}")))?;
+            self.start_voice(track.voice, stream, track.levels(), loops);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,173 @@
+//! `call dll`. No foreign code is ever run: the calls that old programs make most are answered here.
+
+use sombre_platform::WindowSetting;
+
+use crate::{Error, Machine, Numbered, Numbering, Result, Value, commands};
+
+const NUMBERING: Numbering =
+    Numbering { noun: "DLL", first: 1, last: 256, illegal: 9701, exists: 9703, missing: 9702 };
+
+/// What a program is given when it asks for a window's handle.
+const WINDOW_HANDLE: i32 = 0x1_0001;
+
+type Function = fn(&mut Machine, &Arguments) -> Result<i32>;
+
+const LIBRARIES: [(&str, &[(&str, Function)]); 3] = [
+    (
+        "user32",
+        &[
+            ("MessageBoxA", |machine, given| {
+                machine.message_box(&given.text(1), &given.text(2), given.number(3))
+            }),
+            ("GetActiveWindow", |_, _| Ok(WINDOW_HANDLE)),
+            ("GetForegroundWindow", |_, _| Ok(WINDOW_HANDLE)),
+            ("GetDesktopWindow", |_, _| Ok(WINDOW_HANDLE + 1)),
+            ("GetSystemMetrics", |machine, given| match given.number(0) {
+                0 | 16 | 61 | 78 => Ok(machine.desktop_width()),
+                1 | 17 | 62 | 79 => Ok(machine.desktop_height()),
+                other => Err(Error::new(
+                    9704,
+                    format!("GetSystemMetrics gives only the screen's size here, not metric {other}"),
+                )),
+            }),
+            ("GetKeyState", |machine, given| Ok(machine.get_key_state(given.number(0)))),
+            ("GetAsyncKeyState", |machine, given| Ok(machine.get_key_state(given.number(0)) << 8)),
+            ("SetWindowTextA", |machine, given| {
+                machine.host.set_window(WindowSetting::Title(given.text(1)));
+                Ok(1)
+            }),
+        ],
+    ),
+    (
+        "kernel32",
+        &[
+            ("GetTickCount", |machine, _| Ok(machine.timer())),
+            ("Sleep", |machine, given| machine.wait(given.number(0)).map(|()| 0)),
+            ("QueryPerformanceCounter", |machine, given| {
+                let count = machine.perftimer();
+                machine.write_count(given.number(0), count)
+            }),
+            ("QueryPerformanceFrequency", |machine, given| {
+                machine.write_count(given.number(0), machine.perffreq())
+            }),
+        ],
+    ),
+    (
+        "winmm",
+        &[
+            ("timeGetTime", |machine, _| Ok(machine.timer())),
+            ("timeBeginPeriod", |_, _| Ok(0)),
+            ("timeEndPeriod", |_, _| Ok(0)),
+        ],
+    ),
+];
+
+/// Each loaded library, as its place in [`LIBRARIES`].
+pub(crate) struct Libraries(Numbered<usize>);
+
+impl Default for Libraries {
+    fn default() -> Libraries {
+        Libraries(Numbered::new(&NUMBERING))
+    }
+}
+
+struct Arguments([Option<Value>; 4]);
+
+impl Arguments {
+    fn number(&self, index: usize) -> i32 {
+        if let Some(Value::Integer(number)) = self.0[index] { number as i32 } else { 0 }
+    }
+
+    fn text(&self, index: usize) -> String {
+        if let Some(Value::String(text)) = &self.0[index] { text.clone() } else { String::new() }
+    }
+}
+
+#[commands]
+impl Machine {
+    /// Opens user32.dll, kernel32.dll or winmm.dll as number `dll`, for the few of their functions that Sombre stands
+    /// in for. Any other library is an error: Sombre runs no foreign code.
+    fn load_dll(&mut self, path: String, dll: i32) -> Result {
+        let file = path.rsplit(['\\', '/']).next().unwrap_or_default().trim().to_ascii_lowercase();
+        let found =
+            LIBRARIES.iter().position(|(name, _)| file.strip_suffix(".dll").unwrap_or(&file) == *name);
+        let cause = "Sombre runs no Windows code, and stands in only for parts of user32, kernel32 and winmm";
+        self.libraries
+            .0
+            .insert(dll, found.ok_or_else(|| Error::new(9701, format!("cannot load \"{path}\": {cause}")))?)
+            .map(drop)
+    }
+
+    /// Closes a `dll`.
+    fn delete_dll(&mut self, dll: i32) -> Result {
+        self.libraries.0.remove(dll).map(drop)
+    }
+
+    /// 1 if the `dll` is loaded.
+    fn dll_exist(&self, dll: i32) -> Result<bool> {
+        self.libraries.0.exists(dll)
+    }
+
+    /// 1 if `call dll` knows this `function` of the `dll`.
+    fn dll_call_exist(&self, dll: i32, function: String) -> Result<bool> {
+        Ok(LIBRARIES[*self.libraries.0.get(dll)?].1.iter().any(|(name, _)| *name == function))
+    }
+
+    /// Calls a `function` of a `dll` and gives its result. From user32: MessageBoxA, GetActiveWindow,
+    /// GetForegroundWindow, GetDesktopWindow, GetSystemMetrics, GetKeyState, GetAsyncKeyState and SetWindowTextA. From
+    /// kernel32: GetTickCount, Sleep, QueryPerformanceCounter and QueryPerformanceFrequency. From winmm: timeGetTime,
+    /// timeBeginPeriod and timeEndPeriod. Any other is an error.
+    fn call_dll(
+        &mut self,
+        dll: i32,
+        function: String,
+        a: Option<Value>,
+        b: Option<Value>,
+        c: Option<Value>,
+        d: Option<Value>,
+        _e: Option<Value>,
+        _f: Option<Value>,
+        _g: Option<Value>,
+        _h: Option<Value>,
+        _i: Option<Value>,
+        _j: Option<Value>,
+    ) -> Result<i32> {
+        let (library, functions) = LIBRARIES[*self.libraries.0.get(dll)?];
+        let Some((_, run)) = functions.iter().find(|(name, _)| *name == function) else {
+            let known = functions.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+            return Err(Error::new(
+                9704,
+                format!("cannot call {function}: of {library}.dll, Sombre has only {known}"),
+            ));
+        };
+        run(self, &Arguments([a, b, c, d]))
+    }
+
+    /// Calls a `function` of a `dll`, and drops its result.
+    #[name("call dll")]
+    fn call_dll_statement(
+        &mut self,
+        dll: i32,
+        function: String,
+        a: Option<Value>,
+        b: Option<Value>,
+        c: Option<Value>,
+        d: Option<Value>,
+        e: Option<Value>,
+        f: Option<Value>,
+        g: Option<Value>,
+        h: Option<Value>,
+        i: Option<Value>,
+        j: Option<Value>,
+    ) -> Result {
+        self.call_dll(dll, function, a, b, c, d, e, f, g, h, i, j).map(drop)
+    }
+}
+
+impl Machine {
+    fn write_count(&mut self, address: i32, count: i64) -> Result<i32> {
+        self.memory.reach(address as u32, 8)?;
+        self.memory.store(address as u32, count);
+        Ok(1)
+    }
+}

@@ -1,0 +1,10 @@
+//! Stand-ins for the parts of Windows that old programs reach for: the registry, and a few calls to its libraries.
+
+mod dll;
+mod message_box;
+mod registry;
+
+use crate::table::Command;
+pub(crate) use dll::Libraries;
+
+pub(crate) const BLOCKS: &[&[Command]] = &[registry::COMMANDS, dll::COMMANDS];
