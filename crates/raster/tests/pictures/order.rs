@@ -20,6 +20,12 @@ impl Random {
         Vec3::from([(); 3].map(|()| self.word() as i32 as f32 / i32::MAX as f32))
     }
 
+    /// A matrix that turns, stretches and moves things a little.
+    fn nudge(&mut self) -> Mat4 {
+        let [x, y, z, w] = [(); 4].map(|()| (self.vector() * 0.2).extend(0.0));
+        Mat4::IDENTITY + Mat4::from_cols(x, y, z, w)
+    }
+
     fn rect(&mut self) -> Rect {
         let [x, y, width, height] = [(); 4].map(|()| self.word() % 150);
         let part = Rect::sized(x as i32 - 20, y as i32 - 20, width, height);
@@ -130,16 +136,17 @@ fn frame(seed: u64, piece: usize) -> Vec<Step> {
             _ => {
                 let (style, position) = (random.style(), random.vector() * 5.0);
                 let kind = LightKind::Point { position, range: 9.0, attenuation: [0.5, 0.1, 0.01] };
+                let [model, view] = [(); 2].map(|()| random.nudge());
                 for vertices in random.triangles().chunks(3 * piece) {
                     let (mesh, style) =
                         (Arc::new(Mesh::unindexed(Primitive::Triangles, vertices)), style.clone());
                     steps.push(Box::new(move |list| {
-                        list.set_view(&deep_view(rect));
+                        list.set_view(&View { view, ..deep_view(rect) });
                         list.set_lights(
                             Vec3::splat(0.3),
                             &[Light { kind, diffuse: Vec3::ONE, specular: Vec3::ONE }],
                         );
-                        list.draw(&mesh, &Mat4::IDENTITY, &style);
+                        list.draw(&mesh, &model, &style);
                     }));
                 }
             }
