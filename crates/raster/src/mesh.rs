@@ -48,7 +48,7 @@ impl Primitive {
 /// The most vertices in a cluster, so that a byte can index them.
 pub(crate) const CLUSTER_VERTICES: usize = 256;
 /// The most primitives in a cluster.
-pub(crate) const CLUSTER_PRIMITIVES: usize = 128;
+pub(crate) const CLUSTER_PRIMITIVES: usize = 384;
 
 /// Sixteen vertices, field by field.
 #[derive(Clone, Copy, Debug, Zeroable)]
@@ -67,6 +67,8 @@ pub(crate) struct Cluster {
     pub extent: Vec3,
     pub blocks: std::ops::Range<usize>,
     pub primitives: std::ops::Range<usize>,
+    /// For each sixteen primitives, a bit for each block that they use.
+    pub used_blocks: [u16; CLUSTER_PRIMITIVES / LANES],
 }
 
 /// Triangles, lines or points, ready to draw. Making one is a single pass over its input.
@@ -182,7 +184,17 @@ impl Builder {
 
     fn end_cluster(&mut self) {
         let [low, high] = std::mem::replace(&mut self.bounds, Builder::NO_BOUNDS).map(Vec3::from);
+        let mut used_blocks = [0; CLUSTER_PRIMITIVES / LANES];
+        for (used, corners) in
+            used_blocks.iter_mut().zip(self.mesh.corners[self.first_primitive..].chunks(LANES))
+        {
+            *used = corners
+                .as_flattened()
+                .iter()
+                .fold(0, |used, &corner| used | 1 << (usize::from(corner) / LANES));
+        }
         self.mesh.clusters.push(Cluster {
+            used_blocks,
             centre: (low + high) / 2.0,
             extent: (high - low) / 2.0,
             blocks: self.first_vertex / LANES..self.mesh.blocks.len(),

@@ -85,19 +85,17 @@ impl Batch {
             let (blocks, primitives) =
                 (&mesh.blocks[cluster.blocks.clone()], &mesh.corners[cluster.primitives.clone()]);
             scratch.project(simd, blocks, &to_screen, draw.depth_bias);
-            if is_solid && !scratch.cull(simd, primitives, &pass, self.grid.columns as i32) {
+            let used = if is_solid {
+                scratch.cull(simd, cluster, primitives, &pass, self.grid.columns as i32)
+            } else {
+                (1 << blocks.len()) - 1
+            };
+            if used == 0 {
                 continue;
             }
-            let count = blocks.len() * LANES;
-            let base = self.vertices.allocate(count);
-            self.vertices.places[base..base + count].copy_from_slice(&scratch.places[..count]);
+            let base = self.vertices.allocate(blocks.len() * LANES);
             let surfaces = surfaces.get_or_insert_with(|| Surfaces::new(list, draw));
-            surfaces.write(
-                simd,
-                blocks,
-                &mut self.vertices.surfaces[base..],
-                &mut self.vertices.extras[base..],
-            );
+            surfaces.write(simd, blocks, used, &scratch.places, &mut self.vertices, base);
             let base = base as u32;
             if is_solid {
                 self.bin_solid(simd, scratch, primitives, base, &pass);
@@ -183,15 +181,22 @@ impl Scratch {
         })
     }
 
-    /// Fills in the groups, and tells whether any triangle is left.
-    fn cull<S: Simd>(&mut self, simd: S, triangles: &[[u8; 3]], pass: &Pass, columns: i32) -> bool {
+    /// Fills in the groups, and gives a bit for each block of vertices that is still needed.
+    fn cull<S: Simd>(
+        &mut self,
+        simd: S,
+        cluster: &Cluster,
+        triangles: &[[u8; 3]],
+        pass: &Pass,
+        columns: i32,
+    ) -> u64 {
         vectorized!(simd, {
             for (index, triangle) in triangles.iter().take(CLUSTER_PRIMITIVES).enumerate() {
                 for (corners, &vertex) in self.corners.iter_mut().zip(triangle) {
                     corners.as_flattened_mut()[index].copy_from_slice(&self.places[usize::from(vertex)][..2]);
                 }
             }
-            let mut any = 0;
+            let mut used = 0;
             for (index, group) in self.groups.iter_mut().enumerate().take(triangles.len().div_ceil(LANES)) {
                 let (mut x, mut y) = ([I32::splat(simd, 0); 3], [I32::splat(simd, 0); 3]);
                 for corner in 0..3 {
@@ -221,9 +226,9 @@ impl Scratch {
                 group.clockwise = clockwise;
                 group.to_clip = needs_clip.to_bitmask() & present;
                 group.kept = facing & not_negative((right - left) | (bottom - top)) & present;
-                any |= group.kept | group.to_clip;
+                used |= cluster.used_blocks[index] * u16::from(group.kept | group.to_clip != 0);
             }
-            any != 0
+            used.into()
         })
     }
 }

@@ -1,5 +1,6 @@
 //! A vertex's colours, fog and texture coordinates, sixteen at a time. Lighting is done in world space.
 
+use super::Vertices;
 use crate::list::Draw;
 use crate::mesh::VertexBlock;
 use crate::simd::*;
@@ -125,17 +126,21 @@ impl<'a> Surfaces<'a> {
         Surfaces { draw, state, camera, lights, model, normals, fog, needs_normal, needs_position, needs_eye }
     }
 
-    /// Writes the records of [`Vertices`](super::Vertices).
+    /// Stores the blocks whose bits are set in `used`, as the vertices from `base` on.
     pub fn write<S: Simd>(
         &self,
         simd: S,
         blocks: &[VertexBlock],
-        surfaces: &mut [[u32; 4]],
-        extras: &mut [[u32; 4]],
+        used: u64,
+        places: &[[u32; 4]],
+        vertices: &mut Vertices,
+        base: usize,
     ) {
         vectorized!(simd, {
             let zero = F32::splat(simd, 0.0);
-            for (index, block) in blocks.iter().enumerate() {
+            for index in set_bits(used) {
+                let (block, at) = (&blocks[index], base + index * LANES);
+                vertices.places[at..][..LANES].copy_from_slice(&places[index * LANES..][..LANES]);
                 let point = per_axis!(|i| block.position[i].get(simd));
                 let mut world = World { position: [zero; 3], normal: [zero; 3], to_eye: [zero; 3] };
                 if self.needs_normal {
@@ -157,15 +162,12 @@ impl<'a> Surfaces<'a> {
                 };
                 let [u, v, _] = self.coords(0, block, &world);
                 let fog = transform(self.fog, point);
-                store_records(
-                    [color, fog.bitcast(), u.bitcast(), v.bitcast()],
-                    &mut surfaces[index * LANES..],
-                );
+                store_records([color, fog.bitcast(), u.bitcast(), v.bitcast()], &mut vertices.surfaces[at..]);
                 if self.state.has_extras() {
                     let [u, v, w] = self.coords(1, block, &world);
                     store_records(
                         [highlight, u.bitcast(), v.bitcast(), w.bitcast()],
-                        &mut extras[index * LANES..],
+                        &mut vertices.extras[at..],
                     );
                 }
             }

@@ -4,7 +4,7 @@
 //! that have one, and lets cache misses overlap.
 
 use super::interpolate::{PerSlot, SLOTS, SlotCoords};
-use crate::color::{Color, per_channel, spread};
+use crate::color::{Color, spread};
 use crate::simd::*;
 use crate::{Filter, Mip, Sampler, Texture, Wrap};
 use bytemuck::Zeroable;
@@ -187,9 +187,12 @@ fn bilinear<S: Simd>(upper: (U32<S>, U32<S>), lower: (U32<S>, U32<S>), [x, y]: [
     let both = (x * y + 128) >> 8;
     let (right, below) = (x - both, y - both);
     let neither = U16::splat(x.simd, 256) - x - below;
-    let (a, b, c, d) =
-        (Color::unpack(upper.0), Color::unpack(upper.1), Color::unpack(lower.0), Color::unpack(lower.1));
-    per_channel!(|a, b, c, d| (a * neither + b * right) + (c * below + d * both) + 128).pack_high()
+    let [a, b, c, d]: [U16<S>; 4] =
+        [upper.0.bitcast(), upper.1.bitcast(), lower.0.bitcast(), lower.1.bitcast()];
+    let ga = ((a >> 8) * neither + (b >> 8) * right) + ((c >> 8) * below + (d >> 8) * both) + 128;
+    // Taking the high bytes' part out of the whole sum is cheaper than masking each texel.
+    let br = (a * neither + b * right) + (c * below + d * both) - (ga << 8) + (128 + (128 << 8));
+    Color { br, ga }.pack_high()
 }
 
 /// Turns directions into coordinates on the column of six faces.
