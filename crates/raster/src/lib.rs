@@ -1,7 +1,7 @@
 //! A fast 3D and 2D renderer for the CPU, with the fixed-function pipeline of Direct3D 9.
 //!
-//! Record a frame in a [`DrawList`], then have a [`Renderer`] draw it into a [`Target`]. The result is that of
-//! doing the list's work in order, and is the same for any number of threads and any instruction set.
+//! Record a frame in a [`DrawList`], then have a [`Renderer`] draw it into a [`Target`]. The result is that
+//! of doing the list's work in order, and is the same for any number of threads and any instruction set.
 //!
 //! ```
 //! use sombre_raster::{DrawList, Rect, Renderer, Target};
@@ -16,12 +16,13 @@
 //!
 //! # Conventions
 //! - A colour is a `u32`, `0xAARRGGBB`, not premultiplied. Pictures are stored in rows from the top.
-//! - Pixel (x, y) is the square from (x, y) to (x + 1, y + 1) and is sampled at its centre. Triangles follow the
-//!   top-left rule, on a grid of 1/16 pixel.
+//! - Pixel (x, y) is the square from (x, y) to (x + 1, y + 1) and is sampled at its centre. Triangles follow
+//!   the top-left rule, on a grid of 1/16 pixel.
 //! - Clip position = projection × view × model × position, with [`glam`]'s column vectors. Clip y points up.
 //!   Handedness is up to the matrices; [`Convention`] gives the depth range and the half-pixel shift.
 //! - Winding is as seen on the screen.
-//! - Texture coordinate (0, 0) is the top left corner of the first texel, and (1, 1) the far corner of the last.
+//! - Texture coordinate (0, 0) is the top left corner of the first texel, and (1, 1) the far corner of the
+//!   last.
 //! - No input panics: what is off the target, empty or not finite draws nothing.
 
 #![warn(missing_docs)]

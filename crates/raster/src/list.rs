@@ -81,7 +81,8 @@ pub(crate) struct Lighting {
     pub lights: Range<u32>,
 }
 
-/// A frame's 2D and 3D work, in order. [`reset`](DrawList::reset) it and use it again: it then allocates nothing.
+/// A frame's 2D and 3D work, in order. [`reset`](DrawList::reset) it and use it again: it then allocates
+/// nothing.
 ///
 /// The view, the lights and the clip rectangle last until they are set again or the list is reset.
 pub struct DrawList {
@@ -147,8 +148,8 @@ impl DrawList {
         self.commands.is_empty()
     }
 
-    /// How many things have been recorded, counting each pixel, span and 2D vertex. A caller that may never finish
-    /// its frame can draw and reset the list when this grows large.
+    /// How many things have been recorded, counting each pixel, span and 2D vertex. A caller that may never
+    /// finish its frame can draw and reset the list when this grows large.
     pub fn len(&self) -> usize {
         self.commands.len() + self.spans.len() + self.screen_vertices.len()
     }
@@ -205,7 +206,8 @@ impl DrawList {
     }
 
     /// Copies the `source` part of a texture, texel for pixel, with its top left corner at (x, y). Texels are
-    /// multiplied by `tint` ([`WHITE`](crate::WHITE) for none). [`Blend::ALPHA`] also serves keyed images and glyphs.
+    /// multiplied by `tint` ([`WHITE`](crate::WHITE) for none). [`Blend::ALPHA`] also serves keyed images and
+    /// glyphs.
     pub fn blit(&mut self, texture: &Arc<Texture>, source: Rect, x: i32, y: i32, tint: u32, blend: Blend) {
         let (dx, dy) = (i64::from(x) - i64::from(source.left), i64::from(y) - i64::from(source.top));
         let moved =

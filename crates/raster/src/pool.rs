@@ -1,7 +1,8 @@
 //! Threads that share out numbered tasks.
 //!
-//! A general pool takes 20 to 30 µs to start a batch, and allocates; a small frame has two batches and takes about
-//! 100 µs. These helpers spin briefly after a batch and then sleep, and the caller never waits for one to wake.
+//! A general pool takes 20 to 30 µs to start a batch, and allocates; a small frame has two batches and takes
+//! about 100 µs. These helpers spin briefly after a batch and then sleep, and the caller never waits for one
+//! to wake.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -53,7 +54,8 @@ impl Pool {
         self.cursors.len()
     }
 
-    /// Calls `task` once for each index of `items`, with that item and the calling thread's own `locals` entry.
+    /// Calls `task` once for each index of `items`, with that item and the calling thread's own `locals`
+    /// entry.
     pub fn for_each<L: Send, T: Send>(
         &mut self,
         locals: &mut [L],
@@ -69,7 +71,8 @@ impl Pool {
             cursor.0.store(count * share / threads, Relaxed);
         }
         let (locals, items) = (AtomicPtr::new(locals.as_mut_ptr()), AtomicPtr::new(items.as_mut_ptr()));
-        // A thread starts on the same share each frame, which its cache may still hold, and then helps the others.
+        // A thread starts on the same share each frame, which its cache may still hold, and then helps the
+        // others.
         self.run(&|thread| {
             // SAFETY: each thread has a number of its own, below `threads`.
             let local = unsafe { &mut *locals.load(Relaxed).add(thread) };

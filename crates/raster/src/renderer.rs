@@ -56,8 +56,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// A renderer on `threads` threads (at most 64), the caller's included; 0 means one for each core. WebAssembly
-    /// gets one.
+    /// A renderer on `threads` threads (at most 64), the caller's included; 0 means one for each core.
+    /// WebAssembly gets one.
     pub fn new(threads: usize) -> Renderer {
         Renderer::with_instruction_set(threads, InstructionSet::Best)
     }

@@ -104,7 +104,8 @@ pub fn lanes_of<S: Simd>(simd: S, bits: u16) -> U32<S> {
     if S::u32s::LEN == LANES {
         return Mask::from_bitmask(simd, bits.into()).to_vector().bitcast();
     }
-    // With narrower vectors a true mask leads the compiler to masked stores, which are slow on AMD's processors.
+    // With narrower vectors a true mask leads the compiler to masked stores, which are slow on AMD's
+    // processors.
     let quarter = |number: u32| &LANE_MASKS[usize::from(bits >> (4 * number)) % 16];
     let lower = u32x4::load_array_ref(simd, quarter(0)).combine(u32x4::load_array_ref(simd, quarter(1)));
     lower.combine(u32x4::load_array_ref(simd, quarter(2)).combine(u32x4::load_array_ref(simd, quarter(3))))

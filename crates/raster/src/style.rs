@@ -8,7 +8,8 @@ use glam::{Vec3, Vec4};
 pub struct Style {
     /// The surface under the lights. `None` turns lighting off and shows the vertex colours as they are.
     pub material: Option<Material>,
-    /// Whether normals get unit length after the model matrix. If not, an object that is scaled up gets darker.
+    /// Whether normals get unit length after the model matrix. If not, an object that is scaled up gets
+    /// darker.
     pub normalize: bool,
     /// Which triangles are left out.
     pub cull: Cull,
@@ -53,8 +54,8 @@ impl Default for Style {
 
 /// A surface's answer to light. Colours are red, green, blue (and alpha), with 1 as full strength.
 ///
-/// A vertex gets `emissive + ambient × ambient light + diffuse × Σ light × max(0, N·L)`, clamped to 0..1, and the
-/// alpha of `diffuse`.
+/// A vertex gets `emissive + ambient × ambient light + diffuse × Σ light × max(0, N·L)`, clamped to 0..1, and
+/// the alpha of `diffuse`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Material {
     /// Its colour under direct light, and its alpha.

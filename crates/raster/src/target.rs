@@ -3,8 +3,8 @@
 use crate::tile::DepthTile;
 use crate::{MAX_SIZE, Rect, Texture};
 
-/// A picture of `0xAARRGGBB` pixels with a depth buffer. Both last from one list to the next, so a frame can be
-/// drawn in parts.
+/// A picture of `0xAARRGGBB` pixels with a depth buffer. Both last from one list to the next, so a frame can
+/// be drawn in parts.
 #[derive(Clone)]
 pub struct Target {
     width: u32,

@@ -1,8 +1,8 @@
 //! Pictures for triangles and blits to read.
 //!
-//! Each level has a border of one texel that repeats the opposite side, so the four texels of a bilinear sample are
-//! always two adjacent pairs, whatever the size. All levels share one stride and start at rows that a formula gives,
-//! so each pixel of a vector can be on its own level without a table.
+//! Each level has a border of one texel that repeats the opposite side, so the four texels of a bilinear
+//! sample are always two adjacent pairs, whatever the size. All levels share one stride and start at rows
+//! that a formula gives, so each pixel of a vector can be on its own level without a table.
 
 use crate::{MAX_SIZE, Rect};
 
@@ -18,8 +18,8 @@ pub struct Texture {
 }
 
 impl Texture {
-    /// Copies `0xAARRGGBB` pixels, in rows from the top. Any that are missing are transparent black, and each side
-    /// is at least 1.
+    /// Copies `0xAARRGGBB` pixels, in rows from the top. Any that are missing are transparent black, and each
+    /// side is at least 1.
     pub fn new(width: u32, height: u32, pixels: &[u32]) -> Texture {
         Texture::from_rows(width, height, pixels.chunks(width.max(1) as usize))
     }
@@ -64,8 +64,8 @@ impl Texture {
         self
     }
 
-    /// A cube map from six square faces, in Direct3D's order and orientation: +x, -x, +y, -y, +z, -z. Faces are cut
-    /// to 2048 texels a side.
+    /// A cube map from six square faces, in Direct3D's order and orientation: +x, -x, +y, -y, +z, -z. Faces
+    /// are cut to 2048 texels a side.
     pub fn cube(size: u32, faces: [&[u32]; 6]) -> Texture {
         let side = size.clamp(1, 2048);
         let rows = faces.into_iter().flat_map(|face| {

@@ -9,8 +9,8 @@ pub const MAX_LIGHTS: usize = 8;
 /// Whose rules a [`View`]'s matrices follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Convention {
-    /// Clip z runs from 0 to w and the camera looks along +z. Pixels are sampled at their top left corners, so the
-    /// picture lies half a pixel to the right of OpenGL's and half a pixel below it.
+    /// Clip z runs from 0 to w and the camera looks along +z. Pixels are sampled at their top left corners,
+    /// so the picture lies half a pixel to the right of OpenGL's and half a pixel below it.
     #[default]
     Direct3D9,
     /// Clip z runs from -w to w, the camera looks along -z, and pixels are sampled at their centres.
@@ -32,8 +32,8 @@ pub struct View {
 
 /// A view in the form that the geometry stage uses.
 pub(crate) struct Camera {
-    /// From world space to (x w, y w, depth w, w). Pixel centres lie at whole x and y. Depth runs from 1 (near) to
-    /// 0 (far), which gives distant things the most precise floats.
+    /// From world space to (x w, y w, depth w, w). Pixel centres lie at whole x and y. Depth runs from 1
+    /// (near) to 0 (far), which gives distant things the most precise floats.
     pub to_screen: Mat4,
     pub view: Mat4,
     pub eye: Vec3,
@@ -94,7 +94,8 @@ pub enum LightKind {
         /// Strength at distance d is 1 / (a\[0\] + a\[1\] d + a\[2\] d²).
         attenuation: [f32; 3],
     },
-    /// A point light confined to a cone, which fades linearly in the cosine from the inner angle to the outer.
+    /// A point light confined to a cone, which fades linearly in the cosine from the inner angle to the
+    /// outer.
     Spot {
         /// The source.
         position: Vec3,

@@ -27,7 +27,8 @@ impl Grid {
     }
 }
 
-/// Screen-space vertices, as records of four words. Colours are packed; the other words but x and y are floats.
+/// Screen-space vertices, as records of four words. Colours are packed; the other words but x and y are
+/// floats.
 #[derive(Default)]
 pub struct Vertices {
     /// x and y in subpixels, depth, and 1/w.

@@ -48,7 +48,8 @@ impl Cut {
         }
     }
 
-    /// Where an edge meets a plane. It goes from inside to outside, so both triangles at an edge get the same point.
+    /// Where an edge meets a plane. It goes from inside to outside, so both triangles at an edge get the same
+    /// point.
     fn between(inside: &Cut, outside: &Cut, plane: DVec4) -> Cut {
         let (near, far) = (plane.dot(inside.position), -plane.dot(outside.position));
         let (kept, taken) = (far / (near + far), near / (near + far));

@@ -1,4 +1,5 @@
-//! Meshes, a cluster at a time: cull it, project its vertices, cull its triangles, then light and bin what is left.
+//! Meshes, a cluster at a time: cull it, project its vertices, cull its triangles, then light and bin what is
+//! left.
 
 use super::clip::{Corner, UNPROJECTED};
 use super::lighting::{Surfaces, transform};
@@ -128,7 +129,8 @@ impl Batch {
                     let words = [corners[0], triangles[lane][1 + swap], triangles[lane][2 - swap]];
                     let [a, b, c] = words.map(|corner| base + u32::from(corner));
                     if let Some(bin) = self.bins.get_mut(group.tile.0[lane] as usize) {
-                        // Growing first keeps the item in registers, where `push` would copy it through the stack.
+                        // Growing first keeps the item in registers, where `push` would copy it through the
+                        // stack.
                         bin.reserve(1);
                         bin.push(Item { words: [a, b, c], tag: pass.tag });
                     } else if group.to_clip >> lane & 1 == 0 {

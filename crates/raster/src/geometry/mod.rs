@@ -1,7 +1,8 @@
-//! The first half of a frame: commands become screen-space vertices and, for each tile, a bin of things to draw.
+//! The first half of a frame: commands become screen-space vertices and, for each tile, a bin of things to
+//! draw.
 //!
-//! The list is cut into consecutive batches that threads fill independently. A tile then reads its bin of each batch
-//! in turn, which keeps the order.
+//! The list is cut into consecutive batches that threads fill independently. A tile then reads its bin of
+//! each batch in turn, which keeps the order.
 
 mod bins;
 mod clip;
@@ -108,7 +109,8 @@ impl Batch {
     }
 }
 
-/// Twice the area of triangles with sides `a` and `b`; positive if clockwise on the screen. The sign is exact.
+/// Twice the area of triangles with sides `a` and `b`; positive if clockwise on the screen. The sign is
+/// exact.
 #[inline(always)]
 pub fn double_area<S: Simd>(a: [I32<S>; 2], b: [I32<S>; 2]) -> F32<S> {
     let rough = a[0].to_float::<F32<S>>() * b[1].to_float::<F32<S>>()
@@ -123,8 +125,8 @@ pub fn pixel_range<S: Simd>([a, b, c]: [I32<S>; 3]) -> (I32<S>, I32<S>) {
     ((a.min(b).min(c) + (SUBPIXELS - 1)) >> SUBPIXELS.ilog2(), (a.max(b).max(c) - 1) >> SUBPIXELS.ilog2())
 }
 
-/// The edge from `a` to `b` of a clockwise triangle: pixel (x, y) is on its inside where `x_step x + y_step y +
-/// constant` is not negative. The top-left rule is part of the constant.
+/// The edge from `a` to `b` of a clockwise triangle: pixel (x, y) is on its inside where `x_step x + y_step y
+/// + constant` is not negative. The top-left rule is part of the constant.
 pub struct Edge {
     pub x_step: i32,
     pub y_step: i32,

@@ -1,7 +1,8 @@
 //! Finding the pixels that triangles cover and that pass the depth test.
 //!
-//! Small and medium triangles list the blocks that they may touch, and one loop without branches tests them all. A large one
-//! first sorts blocks, a row at a time, into missed or hidden, partly covered, and wholly covered.
+//! Small and medium triangles list the blocks that they may touch, and one loop without branches tests them
+//! all. A large one first sorts blocks, a row at a time, into missed or hidden, partly covered, and wholly
+//! covered.
 
 use super::depth::{DepthTile, Test};
 use super::setup::{MEDIUM, SMALL, SMALL_SIDE, Triangles};
@@ -44,7 +45,8 @@ impl Centres {
     #[inline(always)]
     pub fn offsets<S: Simd>(&self, simd: S, block: u8, triangles: &Triangles, triangle: u8) -> [F32<S>; 2] {
         let x = &self.0[0][usize::from(block) % LANES];
-        // Every row has the same x. Showing that to the compiler saves work where a block takes several registers.
+        // Every row has the same x. Showing that to the compiler saves work where a block takes several
+        // registers.
         let x = F32::from_fn(
             simd,
             #[inline(always)]

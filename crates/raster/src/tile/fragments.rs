@@ -6,7 +6,8 @@ use bytemuck::Zeroable;
 
 const CAPACITY: usize = MAX_TRIANGLES * BLOCKS;
 
-/// The pixels of one block that one triangle won. Blocks are numbered along rows, as are the bits of the mask.
+/// The pixels of one block that one triangle won. Blocks are numbered along rows, as are the bits of the
+/// mask.
 #[derive(Clone, Copy, Zeroable)]
 pub struct Fragment(u32);
 
@@ -51,8 +52,8 @@ impl Fragments {
         &self.items.as_flattened()[start..end]
     }
 
-    /// Takes hidden pixels out of some fragments, from the last, and packs those that keep any against `end`. Gives
-    /// their new start.
+    /// Takes hidden pixels out of some fragments, from the last, and packs those that keep any against `end`.
+    /// Gives their new start.
     #[inline(never)]
     pub fn strike_hidden(
         &mut self,

@@ -1,13 +1,12 @@
 //! Fragments become slots: blocks of pixels with their attributes, ready to shade.
 //!
-//! Fragments of one block that do not overlap share a slot, so the costly stages after this one see full vectors
-//! even where triangles are small.
+//! Fragments of one block that do not overlap share a slot, so the costly stages after this one see full
+//! vectors even where triangles are small.
 
+use super::columns::{Attribute, ColorAttribute, Column, Slope};
 use super::cover::Centres;
 use super::sample::Fetches;
-use super::setup::{
-    AFFINE, Attribute, ColorAttribute, Column, ONE_COLOR, ONE_LEVEL, Slope, Triangles, step_squared,
-};
+use super::setup::{AFFINE, ONE_COLOR, ONE_LEVEL, Triangles, step_squared};
 use super::{BLOCKS, Fragment, Fragments};
 use crate::color::{Color, weight};
 use std::hint::select_unpredictable;
@@ -39,7 +38,8 @@ pub struct Slots {
     /// The other fragments, with their slots.
     joiners: [(Fragment, u32); JOINERS],
     pub masks: [u16; SLOTS],
-    /// Each block's newest slot in the high half, and that slot's pixels in the low. A block without one counts as full.
+    /// Each block's newest slot in the high half, and that slot's pixels in the low. A block without one
+    /// counts as full.
     open: [u32; BLOCKS],
     pub color: PerSlot<u32>,
     pub fog: PerSlot<f32>,

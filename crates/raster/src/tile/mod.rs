@@ -1,9 +1,10 @@
 //! The second half of a frame: one tile's bins become its pixels.
 //!
 //! Triangles are first only tested against the depth buffer, in blocks of 4x4 pixels, which leaves a list of
-//! [`Fragment`]s. Walking that list backwards strikes out the pixels that something opaque covers later, and what is
-//! left is shaded in order. So an opaque pixel is shaded once, however the draws were sorted.
+//! [`Fragment`]s. Walking that list backwards strikes out the pixels that something opaque covers later, and
+//! what is left is shaded in order. So an opaque pixel is shaded once, however the draws were sorted.
 
+mod columns;
 mod combine;
 mod cover;
 mod depth;

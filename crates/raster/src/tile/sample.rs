@@ -1,7 +1,7 @@
 //! Reading textures, in three passes over the slots: addresses, fetches, filtering.
 //!
-//! The fetches are plain loads from one array into another. That is as fast as a gather instruction on the processors
-//! that have one, and lets cache misses overlap.
+//! The fetches are plain loads from one array into another. That is as fast as a gather instruction on the
+//! processors that have one, and lets cache misses overlap.
 
 use super::interpolate::{PerSlot, SLOTS, SlotCoords};
 use crate::color::{Color, spread};
@@ -95,7 +95,8 @@ impl Fetches {
         level: Level,
     ) {
         vectorized!(simd, {
-            // One texel for the border, less half for the filter. The rest absorbs rounding at a texel's edge or centre.
+            // One texel for the border, less half for the filter. The rest absorbs rounding at a texel's edge
+            // or centre.
             let start = if sampler.filter == Filter::Bilinear { 128.5 } else { 256.25 };
             let (width, height) =
                 (F32::splat(simd, texture.width() as f32), F32::splat(simd, texture.height() as f32));
@@ -119,7 +120,8 @@ impl Fetches {
         })
     }
 
-    /// Reads at the addresses, which must be this texture's. The second of two levels is mixed into the first.
+    /// Reads at the addresses, which must be this texture's. The second of two levels is mixed into the
+    /// first.
     fn read<S: Simd, const SECOND: bool>(
         &mut self,
         simd: S,
@@ -154,7 +156,8 @@ impl Fetches {
     fn fetch(&mut self, texture: &Texture, filter: Filter) {
         let (upper_row, lower_row) = (texture.texels.as_ptr(), texture.texels[texture.stride()..].as_ptr());
         for (addresses, [upper, lower]) in self.addresses.iter_mut().zip(&mut self.pairs).take(self.len) {
-            // SAFETY: `address` has just limited each address so that the texel below and to its right exists.
+            // SAFETY: `address` has just limited each address so that the texel below and to its right
+            // exists.
             unsafe {
                 match filter {
                     Filter::Nearest => {

@@ -49,38 +49,61 @@ proptest! {
         step in prop::sample::select(vec![1, 4, 8, 16, 40, 4000]),
     ) {
         let corners = corners.map(|(x, y)| (x * step + 1000, y * step + 1000));
-        let target = picture(131, 127, |list| screen_triangles(list, corners.map(|(x, y)| Vec2::new(x as f32, y as f32) / 16.0)));
-        let side = |a: (i64, i64), b: (i64, i64), p: (i64, i64)| (b.0 - a.0) * (p.1 - a.1) - (b.1 - a.1) * (p.0 - a.0);
+        let target = picture(131, 127, |list| {
+            screen_triangles(list, corners.map(|(x, y)| Vec2::new(x as f32, y as f32) / 16.0))
+        });
+        let side = |a: (i64, i64), b: (i64, i64), p: (i64, i64)| {
+            (b.0 - a.0) * (p.1 - a.1) - (b.1 - a.1) * (p.0 - a.0)
+        };
         let [a, b, c] = corners;
         let edges = if side(a, b, c) > 0 { [(a, b), (b, c), (c, a)] } else { [(a, c), (c, b), (b, a)] };
         for (index, &hits) in (0..).zip(target.pixels()) {
             let centre = (index % 131 * 16 + 8, index / 131 * 16 + 8);
-            let inside = |&(a, b): &((i64, i64), (i64, i64))| side(a, b, centre) + i64::from(b.1 < a.1 || (b.1 == a.1 && b.0 > a.0)) > 0;
-            prop_assert_eq!(hits, u32::from(side(a, b, c) != 0 && edges.iter().all(inside)), "at {:?}", centre);
+            let inside = |&(a, b): &((i64, i64), (i64, i64))| {
+                side(a, b, centre) + i64::from(b.1 < a.1 || (b.1 == a.1 && b.0 > a.0)) > 0
+            };
+            prop_assert_eq!(
+                hits,
+                u32::from(side(a, b, c) != 0 && edges.iter().all(inside)),
+                "at {:?}",
+                centre
+            );
         }
     }
 
     #[test]
-    fn shared_edges_leave_no_gap_and_no_double_hit(jitter in jitter(), scale in 1.0f32..25.0, angle in 0.0f32..7.0) {
+    fn shared_edges_leave_no_gap_and_no_double_hit(
+        jitter in jitter(),
+        scale in 1.0f32..25.0,
+        angle in 0.0f32..7.0,
+    ) {
         let (turn, scale) = (Vec2::from_angle(angle), scale.exp2());
         let corners = jittered_grid(&jitter).into_iter().map(|corner| turn.rotate(corner) * scale + 64.0);
         let target = picture(130, 130, |list| screen_triangles(list, corners));
         for (index, &hits) in target.pixels().iter().enumerate() {
-            let from_centre = Vec2::new((index % 130) as f32, (index / 130) as f32).distance(Vec2::splat(63.5));
+            let from_centre =
+                Vec2::new((index % 130) as f32, (index / 130) as f32).distance(Vec2::splat(63.5));
             prop_assert!(hits == 1 || (hits == 0 && from_centre > scale - 0.2), "{} hits at {}", hits, index);
         }
     }
 
     #[test]
-    fn a_closed_room_is_seen_exactly_once(jitter in jitter(), angles in prop::array::uniform3(0.0f32..7.0), size in 2.0f32..500.0) {
+    fn a_closed_room_is_seen_exactly_once(
+        jitter in jitter(),
+        angles in prop::array::uniform3(0.0f32..7.0),
+        size in 2.0f32..500.0,
+    ) {
         let grid = jittered_grid(&jitter);
-        let wall = |axis: usize, side: f32| grid.iter().map(move |corner| {
-            let mut position = [corner.x, corner.y, side];
-            position.rotate_left(axis);
-            vertex(position, 1)
-        });
+        let wall = |axis: usize, side: f32| {
+            grid.iter().map(move |corner| {
+                let mut position = [corner.x, corner.y, side];
+                position.rotate_left(axis);
+                vertex(position, 1)
+            })
+        };
         let walls: Vec<_> = (0..3).flat_map(|axis| wall(axis, -1.0).chain(wall(axis, 1.0))).collect();
-        let model = Mat4::from_euler(glam::EulerRot::XYZ, angles[0], angles[1], angles[2]) * Mat4::from_scale(Vec3::splat(size));
+        let model = Mat4::from_euler(glam::EulerRot::XYZ, angles[0], angles[1], angles[2])
+            * Mat4::from_scale(Vec3::splat(size));
         let target = picture(150, 90, |list| {
             list.set_view(&deep_view(Rect::sized(0, 0, 150, 90)));
             list.draw(&Arc::new(Mesh::unindexed(Primitive::Triangles, &walls)), &model, &counting());
@@ -94,23 +117,38 @@ proptest! {
         primitive in prop::sample::select(vec![Primitive::Triangles, Primitive::Triangles, Primitive::Lines, Primitive::Points]),
         (wireframe, scale, bias) in (any::<bool>(), hostile(), prop_oneof![Just(0.0), hostile()]),
     ) {
-        let vertices: Vec<_> = numbers.iter().map(|&[x, y, z, u, v]| Vertex { normal: Vec3::new(u, v, x), uv: [Vec2::new(u, v); 2], ..vertex([x, y, z], WHITE) }).collect();
+        let vertices: Vec<_> = numbers
+            .iter()
+            .map(|&[x, y, z, u, v]| Vertex {
+                normal: Vec3::new(u, v, x),
+                uv: [Vec2::new(u, v); 2],
+                ..vertex([x, y, z], WHITE)
+            })
+            .collect();
         let texture = Arc::new(Texture::new(5, 3, &[WHITE; 15]).with_mips());
         let sampler = Sampler { mip: Mip::Linear, wrap: [Wrap::Repeat, Wrap::Mirror], ..Sampler::default() };
-        let cube = Stage { coords: Coords::Reflection, ..Stage::new(Arc::new(Texture::cube(1, [&[WHITE]; 6])), sampler) };
+        let cube = Stage {
+            coords: Coords::Reflection,
+            ..Stage::new(Arc::new(Texture::cube(1, [&[WHITE]; 6])), sampler)
+        };
         let material = Material { specular: Vec3::ONE, power: scale, ..Material::default() };
         let stages = [Some(Stage::new(texture.clone(), sampler)), Some(cube)];
-        let style = Style { wireframe, depth_bias: bias, material: Some(material), stages, ..Style::default() };
+        let style =
+            Style { wireframe, depth_bias: bias, material: Some(material), stages, ..Style::default() };
         let viewport = Rect::new(9, 7, 90, 71);
         let target = picture(100, 80, |list| {
             list.set_view(&deep_view(viewport));
-            let kind = LightKind::Point { position: Vec3::splat(scale), range: scale, attenuation: [scale; 3] };
+            let kind =
+                LightKind::Point { position: Vec3::splat(scale), range: scale, attenuation: [scale; 3] };
             list.set_lights(Vec3::ONE, &[Light { kind, diffuse: Vec3::ONE, specular: Vec3::ONE }]);
             let mesh = Arc::new(Mesh::unindexed(primitive, &vertices));
             list.draw(&mesh, &Mat4::IDENTITY, &style);
             list.draw(&mesh, &Mat4::from_scale(Vec3::splat(scale)), &style);
             list.set_clip(viewport);
-            let flat: Vec<_> = vertices.iter().map(|v| ScreenVertex { position: v.position.truncate() * 50.0, uv: v.uv[0], color: WHITE }).collect();
+            let flat: Vec<_> = vertices
+                .iter()
+                .map(|v| ScreenVertex { position: v.position.truncate() * 50.0, uv: v.uv[0], color: WHITE })
+                .collect();
             list.triangles(&flat, &ScreenStyle { texture: Some(&texture), sampler, blend: Blend::OPAQUE });
         });
         for (index, &pixel) in (0..).zip(target.pixels()) {

@@ -31,28 +31,38 @@ proptest! {
         (blend, tiled) in (prop::sample::select(vec![Blend::OPAQUE, Blend::ALPHA]), any::<bool>()),
     ) {
         let target = picture(101, 70, |list| {
-            if tiled { use_tiles(list) }
+            if tiled {
+                use_tiles(list)
+            }
             list.set_clip(clip);
             list.blit(&numbered(83, 45), source, x, y, WHITE, blend);
         });
         for (index, &pixel) in (0..).zip(target.pixels()) {
             let (px, py) = (index % 101, index / 101);
-            let [u, v] = [(px, x, source.left), (py, y, source.top)].map(|(at, to, from): (i32, i32, i32)| at.saturating_sub(to).saturating_add(from));
-            let copied = clip.contains(px, py) && source.contains(u, v) && Rect::sized(0, 0, 83, 45).contains(u, v);
+            let [u, v] = [(px, x, source.left), (py, y, source.top)]
+                .map(|(at, to, from): (i32, i32, i32)| at.saturating_sub(to).saturating_add(from));
+            let copied =
+                clip.contains(px, py) && source.contains(u, v) && Rect::sized(0, 0, 83, 45).contains(u, v);
             prop_assert_eq!(pixel, if copied { BLACK | (v * 83 + u + 1) as u32 } else { 0 });
         }
     }
 
     #[test]
     fn fills_and_spans_leave_out_their_far_edges(rect in rect(), clip in rect(), tiled: bool) {
-        let draw = |record: &dyn Fn(&mut DrawList)| picture(101, 70, |list| {
-            if tiled { use_tiles(list) }
-            list.set_clip(clip);
-            record(list);
-        });
+        let draw = |record: &dyn Fn(&mut DrawList)| {
+            picture(101, 70, |list| {
+                if tiled {
+                    use_tiles(list)
+                }
+                list.set_clip(clip);
+                record(list);
+            })
+        };
         let filled = draw(&|list| list.fill(rect, 7, Blend::OPAQUE));
         let added = draw(&|list| list.fill(rect, 7, Blend::new(Factor::One, Factor::One)));
-        let spans = draw(&|list| (rect.top..rect.bottom.min(99)).for_each(|y| list.span(rect.left, rect.right, y, 7)));
+        let spans = draw(&|list| {
+            (rect.top..rect.bottom.min(99)).for_each(|y| list.span(rect.left, rect.right, y, 7))
+        });
         let inside = |index| rect.intersect(clip).contains(index % 101, index / 101);
         let expected: Vec<_> = (0..101 * 70).map(|index| if inside(index) { 7 } else { 0 }).collect();
         prop_assert!([filled, added, spans].iter().all(|target| target.pixels() == expected));

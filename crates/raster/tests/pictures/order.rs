@@ -178,7 +178,9 @@ proptest! {
         let steps = frame(seed, 1000);
         let expected = play(&mut Renderer::new(1), &steps, 1000);
         prop_assert!(expected.iter().any(|&pixel| pixel != BLACK));
-        for (threads, limit) in [(2, InstructionSet::Best), (7, InstructionSet::Avx2), (1, InstructionSet::Sse4)] {
+        for (threads, limit) in
+            [(2, InstructionSet::Best), (7, InstructionSet::Avx2), (1, InstructionSet::Sse4)]
+        {
             let actual = play(&mut Renderer::with_instruction_set(threads, limit), &steps, 1000);
             prop_assert_eq!(differences(&actual, &expected), 0, "{} threads, {:?}", threads, limit);
         }
@@ -203,11 +205,14 @@ proptest! {
         };
         let mut layers: Vec<_> = (0..20).map(layer).collect();
         let draw = |layers: &[(f32, Arc<Mesh>)], style: Style| {
-            picture(WIDTH, HEIGHT, |list| layers.iter().for_each(|(_, mesh)| list.draw(mesh, &Mat4::IDENTITY, &style)))
+            picture(WIDTH, HEIGHT, |list| {
+                layers.iter().for_each(|(_, mesh)| list.draw(mesh, &Mat4::IDENTITY, &style))
+            })
         };
         let tested = draw(&layers, Style::default());
         layers.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let painted = draw(&layers, Style { depth_test: DepthTest::Always, depth_write: false, ..Style::default() });
+        let painted =
+            draw(&layers, Style { depth_test: DepthTest::Always, depth_write: false, ..Style::default() });
         prop_assert_eq!(differences(tested.pixels(), painted.pixels()), 0);
     }
 }

@@ -18,12 +18,18 @@ proptest! {
     #[test]
     fn blend_factors_follow_direct3d(new: u32, old: u32, source in 1usize..12, destination in 1usize..12) {
         let (s, d) = (channels(new), channels(old));
-        let (sa, da, saturated) = (Vec4::splat(s.w), Vec4::splat(d.w), Vec3::splat(s.w.min(1.0 - d.w)).extend(1.0));
+        let (sa, da, saturated) =
+            (Vec4::splat(s.w), Vec4::splat(d.w), Vec3::splat(s.w.min(1.0 - d.w)).extend(1.0));
         let weights = [Vec4::ZERO, Vec4::ONE, s, 1.0 - s, sa, 1.0 - sa, da, 1.0 - da, d, 1.0 - d, saturated];
-        let [first, second] = [source, destination].map(|number| Factor::from_direct3d(number as u32).unwrap());
+        let [first, second] =
+            [source, destination].map(|number| Factor::from_direct3d(number as u32).unwrap());
         let pixel = one_pixel(|list| {
             list.fill(Rect::ALL, old, Blend::OPAQUE);
-            list.draw(&square(|v| v.color = new), &Mat4::IDENTITY, &Style { blend: Blend::new(first, second), ..Style::default() });
+            list.draw(
+                &square(|v| v.color = new),
+                &Mat4::IDENTITY,
+                &Style { blend: Blend::new(first, second), ..Style::default() },
+            );
         });
         assert_near(pixel, s * weights[source - 1] + d * weights[destination - 1], 1.01);
     }
@@ -54,31 +60,59 @@ proptest! {
         };
         let texel = Combine::select(Arg::Texture);
         let first = Stage { color: texel, alpha: texel, ..plain(colors[1]) };
-        let second = Stage { color: Combine::new(op, Arg::Texture, Arg::Factor), alpha: Combine::select(Arg::Diffuse), ..plain(colors[2]) };
+        let second = Stage {
+            color: Combine::new(op, Arg::Texture, Arg::Factor),
+            alpha: Combine::select(Arg::Diffuse),
+            ..plain(colors[2])
+        };
         let style = Style { stages: [Some(first), Some(second)], factor: colors[3], ..Style::default() };
         let pixel = one_pixel(|list| list.draw(&square(|v| v.color = colors[0]), &Mat4::IDENTITY, &style));
         assert_near(pixel, if op == Op::DotProduct3 { result } else { result.with_w(diffuse.w) }, 1.01);
     }
 
     #[test]
-    fn a_spot_light_follows_direct3d(place in prop::array::uniform3(-3.0f32..3.0), power in 0.0f32..60.0, scale in 0.5f32..2.0, normalize: bool) {
-        let (position, point, direction) = (Vec3::from(place), Vec3::new(0.0, 0.0, 4.0), Vec3::new(0.2, 0.0, 2.0));
-        let kind = LightKind::Spot { position, direction, range: 6.0, attenuation: [0.8, 0.1, 0.02], inner: 0.8, outer: 2.0 };
+    fn a_spot_light_follows_direct3d(
+        place in prop::array::uniform3(-3.0f32..3.0),
+        power in 0.0f32..60.0,
+        scale in 0.5f32..2.0,
+        normalize: bool,
+    ) {
+        let (position, point, direction) =
+            (Vec3::from(place), Vec3::new(0.0, 0.0, 4.0), Vec3::new(0.2, 0.0, 2.0));
+        let kind = LightKind::Spot {
+            position,
+            direction,
+            range: 6.0,
+            attenuation: [0.8, 0.1, 0.02],
+            inner: 0.8,
+            outer: 2.0,
+        };
         let light = Light { kind, diffuse: Vec3::new(0.9, 0.6, 0.3), specular: Vec3::new(0.2, 0.3, 0.4) };
         let (diffuse, ambient, emissive) = (Vec4::new(0.5, 0.7, 0.9, 0.6), Vec3::splat(0.5), Vec3::X * 0.1);
-        let material = Material { diffuse, ambient, emissive, specular: Vec3::splat(0.5), power, ..Material::default() };
+        let material =
+            Material { diffuse, ambient, emissive, specular: Vec3::splat(0.5), power, ..Material::default() };
         let pixel = one_pixel(|list| {
             list.set_view(&deep_view(Rect::new(-1, -1, 1, 1)));
             list.set_lights(Vec3::splat(0.2), &[light]);
-            let mesh = Mesh::unindexed(Primitive::Points, &[Vertex { normal: Vec3::NEG_Z, ..Vertex::default() }]);
+            let mesh =
+                Mesh::unindexed(Primitive::Points, &[Vertex { normal: Vec3::NEG_Z, ..Vertex::default() }]);
             let model = Mat4::from_translation(point) * Mat4::from_scale(Vec3::splat(scale));
-            list.draw(&Arc::new(mesh), &model, &Style { material: Some(material), normalize, ..Style::default() });
+            list.draw(
+                &Arc::new(mesh),
+                &model,
+                &Style { material: Some(material), normalize, ..Style::default() },
+            );
         });
-        let (normal, (to_light, distance)) = (Vec3::NEG_Z / if normalize { 1.0 } else { scale }, (position - point).normalize_and_length());
-        let cone = ((-to_light.dot(direction.normalize()) - 1f32.cos()) / (0.4f32.cos() - 1f32.cos())).clamp(0.0, 1.0);
-        let strength = if distance > 6.0 { 0.0 } else { cone / (0.8 + 0.1 * distance + 0.02 * distance * distance) };
-        let lit = emissive + ambient * 0.2 + diffuse.truncate() * light.diffuse * normal.dot(to_light) * strength;
-        let highlight = 0.5 * light.specular * normal.dot((to_light + Vec3::NEG_Z).normalize()).powf(power) * strength;
+        let (normal, (to_light, distance)) =
+            (Vec3::NEG_Z / if normalize { 1.0 } else { scale }, (position - point).normalize_and_length());
+        let cone = ((-to_light.dot(direction.normalize()) - 1f32.cos()) / (0.4f32.cos() - 1f32.cos()))
+            .clamp(0.0, 1.0);
+        let strength =
+            if distance > 6.0 { 0.0 } else { cone / (0.8 + 0.1 * distance + 0.02 * distance * distance) };
+        let lit =
+            emissive + ambient * 0.2 + diffuse.truncate() * light.diffuse * normal.dot(to_light) * strength;
+        let highlight =
+            0.5 * light.specular * normal.dot((to_light + Vec3::NEG_Z).normalize()).powf(power) * strength;
         assert_near(pixel, (lit + highlight).extend(0.6), 2.5);
     }
 }

@@ -27,11 +27,19 @@ proptest! {
         let texture = Arc::new(Texture::new(width as u32, height as u32, &pixels));
         let sample = |filter| {
             let coords = if second_set { Coords::Uv1 } else { Coords::Uv0 };
-            let style = textured(Stage { coords, ..Stage::new(texture.clone(), Sampler { filter, mip: Mip::None, wrap }) });
+            let style = textured(Stage {
+                coords,
+                ..Stage::new(texture.clone(), Sampler { filter, mip: Mip::None, wrap })
+            });
             let mesh = square(|vertex| vertex.uv[usize::from(second_set)] = Vec2::new(u, v));
             picture(1, 1, |list| list.draw(&mesh, &Mat4::IDENTITY, &style)).pixels()[0]
         };
-        let texel = |at: Vec2| channels(pixels[(wrapped(at.y.floor() as i32, height, wrap[1]) * width + wrapped(at.x.floor() as i32, width, wrap[0])) as usize]);
+        let texel = |at: Vec2| {
+            channels(
+                pixels[(wrapped(at.y.floor() as i32, height, wrap[1]) * width
+                    + wrapped(at.x.floor() as i32, width, wrap[0])) as usize],
+            )
+        };
         let at = Vec2::new(u * width as f32, v * height as f32);
         if (at - at.round()).abs().min_element() > 0.01 {
             assert_near(sample(Filter::Nearest), texel(at), 0.0);
@@ -42,10 +50,18 @@ proptest! {
     }
 
     #[test]
-    fn every_mip_level_of_a_plain_texture_is_plain(width in 1u32..70, height in 1u32..70, repeats in -2.0f32..12.0, color: u32) {
-        let texture = Arc::new(Texture::new(width, height, &vec![color; (width * height) as usize]).with_mips());
+    fn every_mip_level_of_a_plain_texture_is_plain(
+        width in 1u32..70,
+        height in 1u32..70,
+        repeats in -2.0f32..12.0,
+        color: u32,
+    ) {
+        let texture =
+            Arc::new(Texture::new(width, height, &vec![color; (width * height) as usize]).with_mips());
         let style = textured(Stage::new(texture, Sampler { mip: Mip::Linear, ..Sampler::default() }));
-        let target = picture(23, 23, |list| list.draw(&square(|v| v.uv[0] *= repeats.exp2()), &Mat4::IDENTITY, &style));
+        let target = picture(23, 23, |list| {
+            list.draw(&square(|v| v.uv[0] *= repeats.exp2()), &Mat4::IDENTITY, &style)
+        });
         prop_assert!(target.pixels().iter().all(|&pixel| pixel == color));
     }
 }

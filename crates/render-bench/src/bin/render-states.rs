@@ -52,7 +52,8 @@ fn noise(count: u32) -> Vec<u32> {
     (0..count).map(|index| (index ^ index >> 7).wrapping_mul(0x9e37_79b9)).collect()
 }
 
-/// Cells that fill the screen, further away towards the top, with about 1.4 texels of a 256x256 texture to a pixel.
+/// Cells that fill the screen, further away towards the top, with about 1.4 texels of a 256x256 texture to a
+/// pixel.
 fn wall(width: u32, height: u32, cell: u32) -> (Vec<Vertex>, Vec<u32>) {
     let (columns, rows) = (width.div_ceil(cell), height.div_ceil(cell));
     let vertex = |(index, color): (u32, u32)| {
