@@ -122,6 +122,14 @@ impl Track {
         self.sort();
     }
 
+    /// Removes the keys whose frame fails the test.
+    pub fn retain(&mut self, keep: impl Fn(f32) -> bool) {
+        self.positions.retain(|key| keep(key.0));
+        self.rotations.retain(|key| keep(key.0));
+        self.scales.retain(|key| keep(key.0));
+        self.matrices.retain(|key| keep(key.0));
+    }
+
     pub(crate) fn sort(&mut self) {
         sort(&mut self.positions);
         sort(&mut self.rotations);

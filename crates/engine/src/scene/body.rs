@@ -1,0 +1,262 @@
+//! What an object is made of: a tree of limbs with meshes, and their animation.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use glam::{Affine3A, Mat4, Vec3};
+use sombre_formats::{Adjustment, Blend, Track};
+
+use super::bounds::stretch;
+use super::deform::Deformer;
+use super::{Bounds, Extent, Geometry, Playback, Sphere, Surface};
+
+#[derive(Clone, Default)]
+pub struct Limb {
+    pub name: String,
+    /// Always an earlier limb.
+    pub(super) parent: Option<usize>,
+    pub(super) rest: Affine3A,
+    /// Applied before the limb's own place and animation.
+    pub adjustment: Adjustment,
+    pub(super) motion: Option<Rc<Motion>>,
+    pub frame: LimbFrame,
+    pub piece: Option<Piece>,
+    pub hidden: bool,
+}
+
+/// Which frame of the animation a limb shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum LimbFrame {
+    #[default]
+    WithBody,
+    Fixed(f32),
+    AtRest,
+}
+
+/// A track, and the most that it ever moves and enlarges its limb.
+pub(super) struct Motion {
+    pub track: Track,
+    shift: f32,
+    stretch: f32,
+}
+
+impl Motion {
+    pub fn new(track: Track) -> Rc<Motion> {
+        fn most<T>(keys: &[(f32, T)], size: impl Fn(&T) -> f32, none: f32) -> f32 {
+            keys.iter().map(|key| size(&key.1)).reduce(f32::max).unwrap_or(none)
+        }
+        let scale = most(&track.scales, |scale| scale.abs().max_element(), 1.0);
+        let shift = most(&track.positions, |position| position.length(), 0.0)
+            + scale * most(&track.matrices, |matrix| matrix.w_axis.truncate().length(), 0.0);
+        let stretch = scale * most(&track.matrices, |&matrix| stretch(&Affine3A::from_mat4(matrix).matrix3), 1.0);
+        Rc::new(Motion { track, shift, stretch })
+    }
+}
+
+/// A limb's mesh and its look.
+#[derive(Clone)]
+pub struct Piece {
+    pub geometry: Rc<Geometry>,
+    pub surface: Surface,
+    pub(super) deformer: Option<Rc<Deformer>>,
+    /// The limb that moves each of the deformer's bones.
+    pub(super) bones: Vec<Option<usize>>,
+    deformed: OnceCell<Rc<Geometry>>,
+}
+
+impl Piece {
+    pub fn new(geometry: Rc<Geometry>, surface: Surface) -> Piece {
+        Piece { geometry, surface, deformer: None, bones: Vec::new(), deformed: OnceCell::new() }
+    }
+}
+
+impl Limb {
+    pub fn parent(&self) -> Option<usize> {
+        self.parent
+    }
+
+    fn adjusted(&self, matrix: Affine3A) -> Affine3A {
+        match self.adjustment == Adjustment::default() {
+            true => matrix,
+            false => matrix * Affine3A::from_mat4(self.adjustment.matrix()),
+        }
+    }
+
+    /// Relative to its parent.
+    pub(super) fn matrix(&self, blend: Blend) -> Affine3A {
+        let animated: Option<Mat4> = self.motion.as_ref().and_then(|motion| match self.frame {
+            LimbFrame::WithBody => Some(motion.track.blend(blend)),
+            LimbFrame::Fixed(frame) => Some(motion.track.sample(frame)),
+            LimbFrame::AtRest => None,
+        });
+        self.adjusted(animated.map_or(self.rest, Affine3A::from_mat4))
+    }
+}
+
+/// Poses and bent meshes are worked out when something asks for them, so a body out of view costs nothing.
+#[derive(Clone)]
+pub struct Body {
+    pub(super) limbs: Vec<Limb>,
+    pub(super) frames: f32,
+    pub(super) playback: Playback,
+    pose: OnceCell<Vec<Affine3A>>,
+    reach: OnceCell<Sphere>,
+    bounds: OnceCell<Bounds>,
+}
+
+impl Body {
+    pub(super) fn new(limbs: Vec<Limb>, frames: f32) -> Body {
+        let (pose, reach, bounds) = Default::default();
+        let body = Body { limbs, frames, playback: Playback::new(frames), pose, reach, bounds };
+        body.bounds();
+        body
+    }
+
+    /// One limb with a white mesh.
+    pub fn of_shape(geometry: Rc<Geometry>) -> Body {
+        Body::of_piece("", Piece::new(geometry, Surface::default()))
+    }
+
+    pub fn of_piece(name: &str, piece: Piece) -> Body {
+        Body::new(vec![Limb { name: name.to_owned(), piece: Some(piece), ..Limb::default() }], 0.0)
+    }
+
+    pub fn limbs(&self) -> &[Limb] {
+        &self.limbs
+    }
+
+    pub fn limbs_mut(&mut self) -> &mut [Limb] {
+        self.forget_pose();
+        self.reach.take();
+        &mut self.limbs
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.limbs.iter().filter_map(|limb| limb.piece.as_ref())
+    }
+
+    pub fn pieces_mut(&mut self) -> impl Iterator<Item = &mut Piece> {
+        self.limbs_mut().iter_mut().filter_map(|limb| limb.piece.as_mut())
+    }
+
+    pub fn surfaces_mut(&mut self) -> impl Iterator<Item = &mut Surface> {
+        self.limbs.iter_mut().filter_map(|limb| limb.piece.as_mut()).map(|piece| &mut piece.surface)
+    }
+
+    /// The length of the animation.
+    pub fn frames(&self) -> f32 {
+        self.frames
+    }
+
+    pub fn playback(&self) -> &Playback {
+        &self.playback
+    }
+
+    pub fn edit_playback(&mut self, edit: impl FnOnce(&mut Playback)) {
+        let before = self.playback.blend();
+        edit(&mut self.playback);
+        if self.playback.blend() != before && self.frames > 0.0 {
+            self.forget_pose();
+        }
+    }
+
+    pub(super) fn advance(&mut self, owned: bool) -> bool {
+        let moving = owned && self.playback.is_moving();
+        if moving {
+            self.edit_playback(Playback::advance);
+        }
+        moving
+    }
+
+    fn forget_pose(&mut self) {
+        self.pose.take();
+        self.limbs.iter_mut().filter_map(|limb| limb.piece.as_mut()).for_each(|piece| _ = piece.deformed.take());
+    }
+
+    /// From a limb's space to the body's. A limb that does not exist is at the origin.
+    #[inline]
+    pub fn limb_matrix(&self, limb: usize) -> Affine3A {
+        let pose = self.pose.get_or_init(|| {
+            let mut pose: Vec<Affine3A> = Vec::with_capacity(self.limbs.len());
+            for limb in &self.limbs {
+                let matrix = limb.matrix(self.playback.blend());
+                pose.push(limb.parent.map_or(matrix, |parent| pose[parent] * matrix));
+            }
+            pose
+        });
+        pose.get(limb).copied().unwrap_or_default()
+    }
+
+    /// A limb's mesh as it is now bent, and the matrix from there to the body's space.
+    #[inline]
+    pub fn posed(&self, limb: usize) -> Option<(&Rc<Geometry>, Affine3A)> {
+        let piece = self.limbs.get(limb)?.piece.as_ref()?;
+        let Some(deformer) = &piece.deformer else { return Some((&piece.geometry, self.limb_matrix(limb))) };
+        let bones = piece.bones.iter().map(|bone| bone.map(|limb| self.limb_matrix(limb)));
+        let bent = piece.deformed.get_or_init(|| deformer.apply(&piece.geometry, bones, self.playback.blend()).into());
+        Some((bent, if piece.bones.is_empty() { self.limb_matrix(limb) } else { Affine3A::IDENTITY }))
+    }
+
+    pub fn posed_meshes(&self) -> impl Iterator<Item = (&Rc<Geometry>, Affine3A)> {
+        (0..self.limbs.len()).filter_map(|limb| self.posed(limb))
+    }
+
+    /// The body's size when it was made, or when it was first asked for after [`remeasure`](Body::remeasure).
+    #[inline]
+    pub fn bounds(&self) -> Bounds {
+        *self.bounds.get_or_init(|| match self.posed(0) {
+            Some((geometry, matrix)) if self.limbs.len() == 1 && matrix == Affine3A::IDENTITY => geometry.bounds(),
+            _ => Bounds::around(|| {
+                self.posed_meshes()
+                    .flat_map(|(geometry, matrix)| geometry.positions().map(move |point| matrix.transform_point3(point)))
+            }),
+        })
+    }
+
+    /// The bounds, if they have been worked out.
+    pub(super) fn measured(&self) -> Option<Bounds> {
+        self.bounds.get().copied()
+    }
+
+    pub fn remeasure(&mut self) {
+        self.bounds.take();
+    }
+
+    /// A sphere that holds the body in every frame of its animation.
+    pub fn reach(&self) -> Sphere {
+        *self.reach.get_or_init(|| {
+            if self.frames > 0.0 || self.pieces().any(|piece| piece.deformer.is_some()) {
+                return Sphere { centre: Vec3::ZERO, radius: self.outstretched() };
+            }
+            let extents = self.posed_meshes().map(|(geometry, matrix)| geometry.extent().transformed(&matrix));
+            let extent = extents.fold(Extent::EMPTY, Extent::union);
+            if extent.is_empty() { Sphere { centre: Vec3::ZERO, radius: 0.0 } } else { extent.sphere() }
+        })
+    }
+
+    /// How far the body would reach with every chain of limbs pulled straight.
+    fn outstretched(&self) -> f32 {
+        // For each limb, how far its origin can be from the body's, and how much it can be enlarged.
+        let mut limits: Vec<(f32, f32)> = Vec::with_capacity(self.limbs.len());
+        let of_matrix = |matrix: Affine3A| (matrix.translation.length(), stretch(&matrix.matrix3));
+        let chain = |outer: (f32, f32), inner: (f32, f32)| (outer.0 + outer.1 * inner.0, outer.1 * inner.1);
+        for limb in &self.limbs {
+            let mut own = of_matrix(limb.rest);
+            if let Some(motion) = &limb.motion {
+                own = (own.0.max(motion.shift), own.1.max(motion.stretch));
+            }
+            let parent = limb.parent.map_or((0.0, 1.0), |parent| limits[parent]);
+            limits.push(chain(chain(parent, own), of_matrix(limb.adjusted(Affine3A::IDENTITY))));
+        }
+        let mut furthest = 0.0_f32;
+        for (piece, &limit) in self.limbs.iter().zip(&limits).filter_map(|(limb, limit)| Some((limb.piece.as_ref()?, limit))) {
+            let around = piece.geometry.extent().sphere();
+            let radius = (around.centre.length() + around.radius).max(piece.deformer.as_ref().map_or(0.0, |bent| bent.morph_radius));
+            furthest = furthest.max(if piece.bones.is_empty() { chain(limit, (radius, 1.0)).0 } else { radius });
+            for (bone, &radius) in piece.bones.iter().zip(piece.deformer.iter().flat_map(|bent| &bent.bone_radii)) {
+                furthest = furthest.max(bone.map_or(0.0, |limb| chain(limits[limb], (radius, 1.0)).0));
+            }
+        }
+        furthest
+    }
+}

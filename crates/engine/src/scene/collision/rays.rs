@@ -1,0 +1,44 @@
+//! Lines against the triangles of objects.
+
+use glam::{Vec3, Vec3A};
+
+use crate::scene::bvh::Ray;
+use crate::scene::{Object, ObjectId, Scene};
+
+impl Scene {
+    /// How far from `from` the line to `to` first meets either side of the object's triangles.
+    pub fn intersect(&mut self, id: ObjectId, from: Vec3, to: Vec3) -> Option<f32> {
+        self.refresh();
+        let reach = self.index.sphere(id.slot());
+        // An excluded object is not in the index, and can still be hit.
+        if reach.radius >= 0.0 && !reach.touches_segment(from, to) {
+            return None;
+        }
+        self.trace(id, from, to)
+    }
+
+    pub(super) fn trace(&self, id: ObjectId, from: Vec3, to: Vec3) -> Option<f32> {
+        let (object, world) = (self.object(id), self.world_matrix(id));
+        let body = object.body();
+        let mut nearest = None;
+        for limb in (0..body.limbs().len()).filter(|limb| !object.hidden_limbs.contains(limb)) {
+            let Some((geometry, place)) = body.posed(limb) else { continue };
+            let inverse = (world * place).inverse();
+            let direction = inverse.transform_vector3a(Vec3A::from(to - from));
+            let mut ray = Ray { from: inverse.transform_point3a(from.into()), direction, limit: nearest.unwrap_or(1.0) };
+            if geometry.trace(&mut ray).is_some() {
+                nearest = Some(ray.limit);
+            }
+        }
+        nearest.map(|share| share * from.distance(to))
+    }
+
+    /// The first of the chosen objects that the line meets, and how far from `from` it does so.
+    pub fn pick(&mut self, from: Vec3, to: Vec3, chosen: impl Fn(&Object) -> bool) -> Option<(ObjectId, f32)> {
+        self.refresh();
+        let near = self.index.find(|sphere| sphere.touches_segment(from, to));
+        let ids = near.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| chosen(self.object(id)));
+        let hits = ids.filter_map(|id| Some((id, self.trace(id, from, to)?)));
+        hits.min_by(|a, b| a.1.total_cmp(&b.1).then(self.object(a.0).serial.cmp(&self.object(b.0).serial)))
+    }
+}

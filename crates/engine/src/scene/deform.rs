@@ -1,0 +1,69 @@
+//! Meshes that bend: by bones, or from one whole frame to the next.
+
+use glam::{Affine3A, Mat4, Vec3, Vec3A};
+use sombre_formats::{Blend, Bone, Mesh};
+
+use super::Geometry;
+
+/// The part of a mesh's animation that its copies share.
+pub(super) struct Deformer {
+    pub bones: Vec<Bone>,
+    pub morphs: Vec<Vec<Vec3>>,
+    /// Vertex, bone and weight, in order of vertex.
+    weights: Vec<(u32, u32, f32)>,
+    /// How far each bone's furthest vertex is from it.
+    pub bone_radii: Vec<f32>,
+    /// How far from the origin any whole frame reaches.
+    pub morph_radius: f32,
+}
+
+impl Deformer {
+    /// `None` for a rigid mesh.
+    pub fn new(mesh: &Mesh) -> Option<Deformer> {
+        let mut weights: Vec<_> = ((0..).zip(&mesh.bones))
+            .flat_map(|(number, bone)| bone.weights.iter().map(move |&(vertex, weight)| (vertex, number, weight)))
+            .collect();
+        weights.sort_by_key(|weight| weight.0);
+        let radius = |bone: &Bone| {
+            let points = bone.weights.iter().map(|weight| bone.offset.transform_point3(mesh.positions[weight.0 as usize]));
+            points.map(Vec3::length).fold(0.0, f32::max)
+        };
+        (!mesh.bones.is_empty() || !mesh.morphs.is_empty()).then(|| Deformer {
+            bone_radii: mesh.bones.iter().map(radius).collect(),
+            morph_radius: mesh.morphs.iter().flatten().map(|point| point.length()).fold(0.0, f32::max),
+            bones: mesh.bones.clone(),
+            morphs: mesh.morphs.clone(),
+            weights,
+        })
+    }
+
+    /// `bones` has the place of each bone in the model's space, or `None` for one that leaves its vertices alone.
+    pub fn apply(&self, rest: &Geometry, bones: impl Iterator<Item = Option<Affine3A>>, blend: Blend) -> Geometry {
+        let mut geometry = rest.clone();
+        if !self.morphs.is_empty() {
+            let (from, to) = (self.morph_at(blend.from), self.morph_at(blend.to));
+            for (vertex, (from, to)) in geometry.vertices.iter_mut().zip(from.zip(to)) {
+                vertex.position = from.lerp(to, blend.share);
+            }
+            geometry.recompute_normals();
+        }
+        let matrices: Vec<_> = (bones.zip(&self.bones))
+            .map(|(place, bone)| place.map_or(Mat4::IDENTITY, |place| place * bone.offset))
+            .collect();
+        for run in self.weights.chunk_by(|a, b| a.0 == b.0) {
+            let Some(vertex) = geometry.vertices.get_mut(run[0].0 as usize) else { break };
+            let matrix = run.iter().fold(Mat4::ZERO, |sum, &(_, bone, weight)| sum + matrices[bone as usize] * weight);
+            vertex.position = (matrix * vertex.position.extend(1.0)).truncate();
+            vertex.normal = Vec3A::from_vec4(matrix * vertex.normal.extend(0.0)).into();
+        }
+        geometry
+    }
+
+    /// Past the last frame it blends back to the first, so that a loop is smooth.
+    fn morph_at(&self, frame: f32) -> impl Iterator<Item = Vec3> {
+        let frame = if frame >= 0.0 { frame.min(self.morphs.len() as f32) } else { 0.0 };
+        let first = (frame as usize).min(self.morphs.len() - 1);
+        let next = &self.morphs[(first + 1) % self.morphs.len()];
+        self.morphs[first].iter().zip(next).map(move |(from, &to)| from.lerp(to, frame.fract()))
+    }
+}

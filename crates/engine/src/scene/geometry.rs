@@ -1,0 +1,201 @@
+//! Vertices and triangles, with what is worked out from them when first needed.
+
+use std::cell::{Cell, OnceCell};
+use std::ops::Range;
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3};
+use sombre_formats::fvf::{self, Layout};
+use sombre_raster::{Mesh, Primitive, Vertex, WHITE};
+
+use super::bvh::{Bvh, Ray, Triangle};
+use super::{Bounds, Extent};
+
+/// Building a tree costs as much as this many rays that try every triangle.
+const RAYS_BEFORE_TREE: u32 = 8;
+
+/// A mesh. Objects share one through an `Rc` until they change it.
+#[derive(Clone)]
+pub struct Geometry {
+    pub(super) layout: Layout,
+    pub(super) vertices: Vec<Vertex>,
+    /// Whole vertices in `layout`, kept only if it has values that a [`Vertex`] lacks.
+    pub(super) words: Vec<u32>,
+    /// Empty if each vertex is used once, in order.
+    pub(super) indices: Vec<u32>,
+    /// Whether the corners make a strip, and not a list of separate triangles.
+    pub(super) strip: bool,
+    /// The triangles of each material. Empty if there is one.
+    pub(super) parts: Vec<Range<usize>>,
+    pub(super) derived: Derived,
+}
+
+#[derive(Default)]
+pub(super) struct Derived {
+    extent: OnceCell<Extent>,
+    bounds: OnceCell<Bounds>,
+    meshes: OnceCell<Vec<Arc<Mesh>>>,
+    bvh: OnceCell<Bvh>,
+    rays: Cell<u32>,
+}
+
+impl Clone for Derived {
+    /// Geometry is only copied to be changed.
+    fn clone(&self) -> Derived {
+        Derived::default()
+    }
+}
+
+impl Geometry {
+    /// A list of triangles with position, normal and one set of texture coordinates.
+    /// No `indices` means that each vertex is used once, in order.
+    pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Geometry {
+        let (words, parts, derived) = Default::default();
+        Geometry { layout: Layout::STANDARD, vertices, words, indices, strip: false, parts, derived }
+    }
+
+    /// Separate triangles from vertices in a flexible format, `stride` words apart. Normals get unit length.
+    ///
+    /// # Panics
+    /// If `stride` is less than the layout needs.
+    pub fn from_words(layout: Layout, stride: usize, words: &[u32]) -> Geometry {
+        assert!(stride >= layout.words);
+        let uv = |vertex: &[u32], set: usize| layout.uvs[set].map_or(Vec2::ZERO, |at| fvf::vec2(&vertex[at..]));
+        let vertices = words.chunks_exact(stride).map(|vertex| Vertex {
+            position: fvf::vec3(vertex),
+            normal: layout.normal.map_or(Vec3::ZERO, |at| fvf::vec3(&vertex[at..]).normalize_or_zero()),
+            color: layout.diffuse.map_or(WHITE, |at| vertex[at]),
+            uv: [uv(vertex, 0), uv(vertex, 1)],
+        });
+        let mut geometry = Geometry { layout, ..Geometry::new(vertices.collect(), Vec::new()) };
+        if holds_more_than_a_vertex(&layout) {
+            geometry.words = words.chunks_exact(stride).flat_map(|vertex| &vertex[..layout.words]).copied().collect();
+        }
+        geometry
+    }
+
+    /// Writes three vertices for each triangle, in the mesh's own format.
+    pub fn write_words(&self, words: &mut [u32]) {
+        let layout = &self.layout;
+        for (index, out) in self.triangles().flatten().zip(words.chunks_exact_mut(layout.words)) {
+            let vertex = &self.vertices[index as usize];
+            if let Some(kept) = self.words.chunks_exact(layout.words).nth(index as usize) {
+                out.copy_from_slice(kept);
+            }
+            fvf::put(out, vertex.position.to_array());
+            if let Some(at) = layout.normal {
+                fvf::put(&mut out[at..], vertex.normal.to_array());
+            }
+            if let Some(at) = layout.diffuse {
+                out[at] = vertex.color;
+            }
+            for (at, uv) in layout.uvs.iter().zip(vertex.uv) {
+                at.iter().for_each(|&at| fvf::put(&mut out[at..], uv.to_array()));
+            }
+        }
+    }
+
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        let corners = if self.indices.is_empty() { self.vertices.len() } else { self.indices.len() };
+        if self.strip { corners.saturating_sub(2) } else { corners / 3 }
+    }
+
+    /// A triangle's vertex numbers. One with an index past the last vertex has no area.
+    #[inline]
+    pub fn triangle(&self, number: usize) -> [u32; 3] {
+        let corners = match (self.strip, number % 2) {
+            (false, _) => [3 * number, 3 * number + 1, 3 * number + 2],
+            (true, 0) => [number, number + 1, number + 2],
+            (true, _) => [number + 1, number, number + 2],
+        };
+        if self.indices.is_empty() {
+            return corners.map(|corner| corner as u32);
+        }
+        let indices = corners.map(|corner| self.indices[corner]);
+        if indices.iter().all(|&index| (index as usize) < self.vertices.len()) { indices } else { [0; 3] }
+    }
+
+    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
+        let count = if self.vertices.is_empty() { 0 } else { self.triangle_count() };
+        (0..count).map(|number| self.triangle(number))
+    }
+
+    #[inline]
+    pub(super) fn corners(&self, number: usize) -> Triangle {
+        self.triangle(number).map(|index| self.vertices[index as usize].position.into())
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = Vec3> {
+        self.vertices.iter().map(|vertex| vertex.position)
+    }
+
+    pub fn extent(&self) -> Extent {
+        *self.derived.extent.get_or_init(|| Extent::around(self.positions()))
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        *self.derived.bounds.get_or_init(|| Bounds::around(|| self.positions()))
+    }
+
+    /// What the renderer draws: a mesh for each material.
+    pub(super) fn meshes(&self) -> &[Arc<Mesh>] {
+        self.derived.meshes.get_or_init(|| {
+            let whole = match (&self.parts[..], self.strip, self.indices.is_empty()) {
+                ([], false, true) => Mesh::unindexed(Primitive::Triangles, &self.vertices),
+                ([], false, false) => Mesh::new(Primitive::Triangles, &self.vertices, &self.indices),
+                ([], true, _) => self.part_mesh(0..self.triangle_count()),
+                (parts, ..) => return parts.iter().map(|part| self.part_mesh(part.clone()).into()).collect(),
+            };
+            vec![whole.into()]
+        })
+    }
+
+    /// A mesh of just the vertices that these triangles use.
+    fn part_mesh(&self, triangles: Range<usize>) -> Mesh {
+        let mut renumbered = rustc_hash::FxHashMap::default();
+        let mut vertices = Vec::new();
+        let indices: Vec<_> = (triangles.flat_map(|number| self.triangle(number)))
+            .map(|index| {
+                *renumbered.entry(index).or_insert_with(|| {
+                    vertices.push(self.vertices.get(index as usize).copied().unwrap_or_default());
+                    vertices.len() as u32 - 1
+                })
+            })
+            .collect();
+        Mesh::new(Primitive::Triangles, &vertices, &indices)
+    }
+
+    /// Shortens the ray to its first hit, and gives that triangle's number.
+    pub(super) fn trace(&self, ray: &mut Ray) -> Option<usize> {
+        let (count, extent) = (self.triangle_count(), self.extent());
+        let margin = extent.size() * 1e-4 + 1e-6;
+        let padded = Extent { min: extent.min - margin, max: extent.max + margin };
+        if extent.is_empty() || padded.entry(ray.from, ray.inverse_direction(), ray.limit).is_none() {
+            return None;
+        }
+        let rays = self.derived.rays.get();
+        if rays < RAYS_BEFORE_TREE {
+            self.derived.rays.set(rays + 1);
+            return (0..count).filter(|&number| ray.stop_at(self.corners(number))).last();
+        }
+        let corners = |number| self.corners(number);
+        self.derived.bvh.get_or_init(|| Bvh::new(count, corners)).trace(ray, corners)
+    }
+}
+
+pub(super) fn holds_more_than_a_vertex(layout: &Layout) -> bool {
+    let held = [(layout.normal, 3), (layout.diffuse, 1), (layout.uvs[0], 2), (layout.uvs[1], 2)];
+    layout.words > 3 + held.iter().filter(|value| value.0.is_some()).map(|value| value.1).sum::<usize>()
+}

@@ -1,0 +1,223 @@
+//! The 3D world: objects, grounds, particles, lights and cameras, with DarkBASIC's conventions.
+//!
+//! X points right, Y up and Z away; clockwise triangles face the viewer; angles are in degrees.
+//!
+//! ```
+//! use sombre_engine::scene::{Body, Camera, Object, Scene, Shape};
+//! use sombre_raster::{DrawList, Rect, glam::Vec3};
+//!
+//! let mut scene = Scene::default();
+//! let cube = scene.add(Object::new(Body::of_shape(Shape::Box(Vec3::ONE).geometry().into())));
+//! scene.object_mut(cube).place(Vec3::new(0.0, 0.0, 5.0));
+//! let drawn = scene.draw(&Camera::default(), Rect::new(0, 0, 640, 480), &mut DrawList::new());
+//! assert_eq!(drawn.triangles, 12);
+//! ```
+
+mod body;
+mod bounds;
+mod bvh;
+mod camera;
+mod collision;
+mod deform;
+mod draw;
+mod editing;
+mod geometry;
+mod ground;
+mod import;
+mod index;
+mod lighting;
+mod limbs;
+mod object;
+mod orientation;
+mod painter;
+mod particles;
+mod playback;
+mod shapes;
+mod surface;
+mod terrain;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use glam::Affine3A;
+
+pub use body::{Body, Limb, LimbFrame, Piece};
+pub use bounds::{Bounds, Extent, Sphere};
+pub use camera::{Backdrop, Camera};
+pub use collision::{Collider, ColliderShape, Response, StaticBoxes};
+pub use geometry::Geometry;
+pub use ground::{Ground, GroundPoint};
+pub use import::ImportOptions;
+pub use lighting::{Lamp, LampKind, Lighting};
+pub use object::{Glue, Layer, Object};
+pub use orientation::{Orientation, RotationOrder};
+pub use painter::Drawn;
+pub use particles::{Emitter, Fountain, Random};
+pub use playback::Playback;
+pub use shapes::{Shape, ShapeCache};
+pub use surface::{Finish, Ghost, Overlay, Skin, Surface};
+pub use terrain::Terrain;
+
+/// Names an object for as long as it is in its scene. A removed object's id may be given to a later one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId(u32);
+
+impl ObjectId {
+    fn slot(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Everything that cameras can see. Lamps, grounds, terrains and emitters are keyed by numbers of the caller's choice.
+#[derive(Default)]
+pub struct Scene {
+    pub lighting: Lighting,
+    pub grounds: BTreeMap<i32, Ground>,
+    pub terrains: BTreeMap<i32, Terrain>,
+    pub emitters: BTreeMap<i32, Emitter>,
+    pub static_boxes: StaticBoxes,
+    pub random: Random,
+    objects: Vec<Option<Object>>,
+    free: Vec<ObjectId>,
+    /// Objects that have changed since the index last learned where they are.
+    stale: Vec<ObjectId>,
+    index: index::Index,
+    /// Objects with work to do in every frame: playing, or colliding automatically.
+    busy: BTreeSet<ObjectId>,
+    glued: BTreeSet<ObjectId>,
+    objects_made: u64,
+    frame: u32,
+}
+
+impl Scene {
+    pub fn add(&mut self, mut object: Object) -> ObjectId {
+        let id = self.free.pop().unwrap_or(ObjectId(self.objects.len() as u32));
+        self.objects_made += 1;
+        (object.serial, object.stale) = (self.objects_made, false);
+        if let Some(source) = object.source {
+            self.object_mut(source).instances.insert(id);
+        }
+        match self.objects.get_mut(id.slot()) {
+            Some(slot) => *slot = Some(object),
+            None => self.objects.push(Some(object)),
+        }
+        self.object_mut(id);
+        id
+    }
+
+    /// Adds an object that shows the body of `source`, however that changes.
+    pub fn add_instance(&mut self, source: ObjectId) -> ObjectId {
+        let source = self.object(source).source.unwrap_or(source);
+        self.add(self.object(source).instance(source))
+    }
+
+    /// Removes an object and its instances, and gives them back.
+    pub fn remove(&mut self, id: ObjectId) -> Vec<Object> {
+        let Some(object) = self.objects[id.slot()].take() else { return Vec::new() };
+        self.free.push(id);
+        self.index.set(id.slot(), Sphere::NOWHERE);
+        self.busy.remove(&id);
+        self.glued.remove(&id);
+        if object.carries {
+            let is_carried = |&glued: &ObjectId| self.object(glued).glue.is_some_and(|glue| glue.to == id);
+            for glued in self.glued.iter().copied().filter(is_carried).collect::<Vec<_>>() {
+                self.unglue(glued);
+            }
+        }
+        if let Some(source) = object.source.and_then(|source| self.objects[source.slot()].as_mut()) {
+            source.instances.remove(&id);
+        }
+        let mut removed: Vec<_> = object.instances.iter().flat_map(|&instance| self.remove(instance)).collect();
+        removed.push(object);
+        removed
+    }
+
+    /// # Panics
+    /// If the object has been removed.
+    #[inline]
+    pub fn object(&self, id: ObjectId) -> &Object {
+        self.objects[id.slot()].as_ref().expect("the object has been removed")
+    }
+
+    /// # Panics
+    /// If the object has been removed.
+    #[inline]
+    pub fn object_mut(&mut self, id: ObjectId) -> &mut Object {
+        let object = self.objects[id.slot()].as_mut().expect("the object has been removed");
+        if !std::mem::replace(&mut object.stale, true) {
+            self.stale.push(id);
+        }
+        if std::mem::replace(&mut object.touched_in, self.frame) != self.frame {
+            object.previous_position = object.position;
+        }
+        object
+    }
+
+    /// Makes an object's place relative to another's limb. Fails if that one already hangs from it.
+    pub fn glue(&mut self, id: ObjectId, glue: Glue) -> bool {
+        let mut carriers = std::iter::successors(Some(glue.to), |&id| self.object(id).glue.map(|glue| glue.to));
+        if carriers.any(|carrier| carrier == id) {
+            return false;
+        }
+        self.object_mut(glue.to).carries = true;
+        self.object_mut(id).glue = Some(glue);
+        self.glued.insert(id);
+        true
+    }
+
+    pub fn unglue(&mut self, id: ObjectId) -> Option<Glue> {
+        self.glued.remove(&id);
+        self.object_mut(id).glue.take()
+    }
+
+    /// From an object's own space to the world's.
+    pub fn world_matrix(&self, id: ObjectId) -> Affine3A {
+        let mut object = self.object(id);
+        let mut matrix = object.matrix();
+        while let Some(glue) = object.glue {
+            object = self.object(glue.to);
+            let limb = object.body().limb_matrix(glue.limb);
+            let limb = if glue.upright { Affine3A::from_translation(limb.translation.into()) } else { limb };
+            matrix = object.matrix() * limb * matrix;
+        }
+        matrix
+    }
+
+    /// From a limb's space to the world's.
+    pub fn limb_world_matrix(&self, id: ObjectId, limb: usize) -> Affine3A {
+        self.world_matrix(id) * self.object(id).body().limb_matrix(limb)
+    }
+
+    /// Moves animations and particles on by one frame. Returns whether anything moved.
+    pub fn advance(&mut self) -> bool {
+        self.refresh();
+        let mut moved = !self.emitters.is_empty();
+        for id in &self.busy {
+            if let Some(object) = &mut self.objects[id.slot()] {
+                moved |= object.body.borrow_mut().advance(object.source.is_none());
+                object.previous_orientation = object.orientation;
+            }
+        }
+        self.emitters.values_mut().for_each(|emitter| emitter.advance(&mut self.random));
+        self.frame = self.frame.wrapping_add(1);
+        moved
+    }
+
+    /// Tells the index where the changed objects now are.
+    #[inline]
+    fn refresh(&mut self) {
+        while let Some(id) = self.stale.pop() {
+            let Some(object) = self.objects[id.slot()].as_mut().filter(|object| object.stale) else { continue };
+            object.stale = false;
+            self.index.set(id.slot(), object.reach());
+            let busy = object.collider.automatic.is_some() || object.body().playback().is_moving();
+            if std::mem::replace(&mut object.busy, busy) != busy {
+                _ = if busy { self.busy.insert(id) } else { self.busy.remove(&id) };
+            }
+            if std::mem::take(&mut object.reshaped) {
+                for instance in object.instances.clone() {
+                    self.object_mut(instance);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Puts meshes into a draw list, with the view and the lights that each needs.
+
+use std::sync::Arc;
+
+use glam::{Mat4, Vec3, Vec4};
+use sombre_raster::{Convention, DrawList, Light, LightKind, MAX_LIGHTS, Mesh, Rect, Style, View};
+
+use super::bounds::Frustum;
+use super::surface::Atmosphere;
+use super::{Camera, Lighting, Sphere, Surface};
+
+/// What one camera drew.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Drawn {
+    pub triangles: usize,
+    pub meshes: usize,
+}
+
+/// The ambient light, and the numbers of the lamps in use.
+type LightChoice = (Vec3, [u32; MAX_LIGHTS]);
+
+pub(super) struct Painter<'a> {
+    pub list: &'a mut DrawList,
+    pub screen: Rect,
+    pub view: View,
+    pub frustum: Frustum,
+    pub air: Atmosphere,
+    pub drawn: Drawn,
+    ambient: Vec3,
+    lights: Vec<Light>,
+    chosen: Option<LightChoice>,
+    /// Whether any chosen light makes highlights.
+    highlights: bool,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(list: &'a mut DrawList, lighting: &Lighting, camera: &Camera, screen: Rect) -> Painter<'a> {
+        let view = view_of(camera, screen);
+        list.set_view(&view);
+        Painter {
+            list,
+            screen,
+            view,
+            frustum: Frustum::new(&(view.projection * view.view)),
+            air: Atmosphere { fog: lighting.fog_on.then_some(lighting.fog), normalize: lighting.normalize, mirrored: false },
+            drawn: Drawn::default(),
+            ambient: lighting.ambient(),
+            lights: lighting.lamps.values().filter(|lamp| lamp.on).map(|lamp| lamp.light()).collect(),
+            chosen: None,
+            highlights: false,
+        }
+    }
+
+    pub fn look_through(&mut self, camera: &Camera) {
+        self.set_view(view_of(camera, self.screen));
+    }
+
+    pub fn set_view(&mut self, view: View) {
+        if view != self.view {
+            self.list.set_view(&view);
+            (self.view, self.frustum) = (view, Frustum::new(&(view.projection * view.view)));
+        }
+    }
+
+    pub fn clear_depth(&mut self) {
+        self.list.clear(self.view.viewport, None, true);
+    }
+
+    /// Chooses the lights for a surface that lies within `around`. Lamps out of range then cost nothing a vertex.
+    pub fn light(&mut self, surface: &Surface, around: Sphere) {
+        let ambient = match surface.ambient {
+            true => self.ambient,
+            false => Vec3::splat(surface.skin().is_some().into()),
+        };
+        let reaches = |light: &Light| match light.kind {
+            LightKind::Directional { .. } => true,
+            LightKind::Point { position, range, .. } | LightKind::Spot { position, range, .. } => {
+                around.touches(Sphere { centre: position, radius: range })
+            }
+        };
+        let mut numbers = [u32::MAX; MAX_LIGHTS];
+        let reaching = (0..).zip(&self.lights).filter(|(_, light)| reaches(light));
+        numbers.iter_mut().zip(reaching).for_each(|(slot, (number, _))| *slot = number);
+        if self.chosen.replace((ambient, numbers)) != self.chosen {
+            let lights: Vec<_> = numbers.iter().filter_map(|&number| self.lights.get(number as usize).copied()).collect();
+            self.highlights = lights.iter().any(|light| light.specular != Vec3::ZERO);
+            self.list.set_lights(ambient, &lights);
+        }
+    }
+
+    pub fn draw(&mut self, mesh: &Arc<Mesh>, matrix: &Mat4, style: &mut Style) {
+        if let Some(material) = style.material.as_mut().filter(|_| !self.highlights) {
+            material.specular = Vec3::ZERO;
+        }
+        self.list.draw(mesh, matrix, style);
+        self.drawn.meshes += 1;
+    }
+}
+
+fn view_of(camera: &Camera, screen: Rect) -> View {
+    let viewport = camera.viewport.unwrap_or(screen);
+    let view = View { viewport, view: camera.view(), projection: camera.projection(screen), convention: Convention::Direct3D9 };
+    camera.clip.map_or(view, |plane| clipped(view, plane))
+}
+
+/// Tilts the near plane to lie in `plane`, which costs the renderer nothing. That only works for a camera on the
+/// side that is cut away, as that of a mirror or a water surface is.
+pub(super) fn clipped(view: View, plane: Vec4) -> View {
+    let plane = view.view.inverse().transpose() * plane;
+    if plane.w >= 0.0 {
+        return view;
+    }
+    let far_corner = view.projection.inverse() * Vec4::new(plane.x.signum(), plane.y.signum(), 1.0, 1.0);
+    let mut rows = view.projection.transpose();
+    rows.z_axis = plane / plane.dot(far_corner);
+    View { projection: rows.transpose(), ..view }
+}

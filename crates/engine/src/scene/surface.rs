@@ -1,0 +1,243 @@
+//! How a mesh looks: colours, textures and the ways that it blends.
+
+use std::rc::Rc;
+
+use glam::{Vec3, Vec4};
+use sombre_raster::{Arg, Blend, Combine, Coords, Cull, DepthTest, Factor, Filter, Fog, Material, Mip, Op};
+use sombre_raster::{Sampler, Stage, Style, Wrap};
+
+use crate::Image;
+
+/// An image on a surface.
+#[derive(Clone, Debug)]
+pub struct Skin {
+    pub image: Image,
+    /// Opaque objects are drawn in order of this, as DarkBASIC draws them in order of image number.
+    pub number: i32,
+    /// The file that a saved model names.
+    pub name: Rc<str>,
+}
+
+/// The look of one material's triangles.
+#[derive(Clone, Debug, Default)]
+pub struct Finish {
+    pub material: Material,
+    pub skin: Option<Skin>,
+}
+
+/// A second texture, combined with the first.
+#[derive(Clone, Debug)]
+pub struct Overlay {
+    pub skin: Option<Skin>,
+    pub combine: Combine,
+    pub coords: Coords,
+    pub sampler: Sampler,
+}
+
+impl Overlay {
+    pub fn new(skin: Option<Skin>, op: Op, coords: Coords) -> Overlay {
+        Overlay { skin, combine: Combine::new(op, Arg::Texture, Arg::Current), coords, sampler: Surface::SAMPLER }
+    }
+}
+
+/// How a ghost s mixes with the picture d behind it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ghost {
+    /// s + d (1 - s)
+    Screen,
+    /// s d
+    Multiply,
+    /// s s + d
+    Glow,
+    /// (s + d) times the alpha of s
+    Add,
+    /// s s + d d
+    Squares,
+    /// 2 s d
+    Multiply2x,
+    /// By the alpha of s.
+    Alpha,
+}
+
+impl Ghost {
+    pub(super) fn blend(self) -> Blend {
+        match self {
+            Ghost::Screen => Blend::new(Factor::One, Factor::InverseSourceColor),
+            Ghost::Multiply => Blend::new(Factor::Zero, Factor::SourceColor),
+            Ghost::Glow => Blend::new(Factor::SourceColor, Factor::One),
+            Ghost::Add => Blend::new(Factor::SourceAlpha, Factor::SourceAlpha),
+            Ghost::Squares => Blend::new(Factor::SourceColor, Factor::DestinationColor),
+            Ghost::Multiply2x => Blend::new(Factor::DestinationColor, Factor::SourceColor),
+            Ghost::Alpha => Blend::ALPHA,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Surface {
+    /// One for each of the mesh's materials. The last also serves any further ones.
+    pub finishes: Vec<Finish>,
+    /// If not, the surface is matt white, or has its vertices' colours.
+    pub uses_materials: bool,
+    /// How the first texture meets the lit colour, and where it is read.
+    pub combine: Combine,
+    pub coords: Coords,
+    pub sampler: Sampler,
+    pub overlay: Option<Box<Overlay>>,
+    pub wireframe: bool,
+    pub cull: Cull,
+    pub lit: bool,
+    pub fogged: bool,
+    /// If not, ambient light is full for a textured surface and none for a bare one.
+    pub ambient: bool,
+    pub transparent: bool,
+    /// Whether a transparent surface drops its pixels that are not nearly opaque.
+    pub hard_edged: bool,
+    /// Replaces the alpha of the material and the vertices.
+    pub alpha: Option<f32>,
+    pub ghosted: bool,
+    pub ghost: Ghost,
+    pub depth_read: bool,
+    pub depth_write: bool,
+    pub depth_bias: f32,
+}
+
+impl Default for Surface {
+    fn default() -> Surface {
+        Surface {
+            finishes: vec![Finish { material: Surface::WHITE, skin: None }],
+            uses_materials: false,
+            combine: Combine::MODULATE,
+            coords: Coords::Uv0,
+            sampler: Surface::SAMPLER,
+            overlay: None,
+            wireframe: false,
+            cull: Cull::CounterClockwise,
+            lit: true,
+            fogged: true,
+            ambient: true,
+            transparent: false,
+            hard_edged: false,
+            alpha: None,
+            ghosted: false,
+            ghost: Ghost::Glow,
+            depth_read: true,
+            depth_write: true,
+            depth_bias: 0.0,
+        }
+    }
+}
+
+/// What the scene adds to every surface's style.
+#[derive(Clone, Copy)]
+pub(super) struct Atmosphere {
+    pub fog: Option<Fog>,
+    pub normalize: bool,
+    /// Whether the picture is a mirror image, in which triangles wind the other way.
+    pub mirrored: bool,
+}
+
+impl Surface {
+    pub const SAMPLER: Sampler = Sampler { filter: Filter::Bilinear, mip: Mip::Linear, wrap: [Wrap::Repeat; 2] };
+    const HARD_EDGE: u8 = 207;
+    const WHITE: Material = Material {
+        diffuse: Vec4::ONE,
+        ambient: Vec3::ONE,
+        emissive: Vec3::ZERO,
+        specular: Vec3::ZERO,
+        power: 0.0,
+        vertex_diffuse: false,
+        vertex_ambient: false,
+    };
+
+    pub fn skin(&self) -> Option<&Skin> {
+        self.finishes.iter().find_map(|finish| finish.skin.as_ref())
+    }
+
+    /// Shows an image, or nothing, on a white surface.
+    pub fn set_skin(&mut self, skin: Option<&Skin>) {
+        self.finishes.iter_mut().for_each(|finish| finish.skin = skin.cloned());
+        (self.uses_materials, self.combine, self.coords) = (false, Combine::MODULATE, Coords::Uv0);
+    }
+
+    /// Shows a plain colour under direct light. Under ambient light the surface stays white.
+    pub fn set_color(&mut self, color: Vec4) {
+        self.set_skin(None);
+        self.alpha = None;
+        self.edit_materials(|material| *material = Material { diffuse: color, power: 10.0, ..Surface::WHITE });
+    }
+
+    /// Makes the surface a matt grey, which may be brighter than white.
+    pub fn fade(&mut self, level: f32) {
+        let grey = Vec3::splat(level);
+        self.edit_materials(|material| {
+            *material = Material { diffuse: grey.extend(1.0), ambient: grey, power: material.power, ..Surface::WHITE }
+        });
+    }
+
+    pub fn edit_materials(&mut self, edit: impl Fn(&mut Material)) {
+        self.uses_materials = true;
+        self.finishes.iter_mut().for_each(|finish| edit(&mut finish.material));
+    }
+
+    /// The style of one material's triangles. `alpha` stands in for the surface's own.
+    pub(super) fn style(&self, part: usize, coloured: bool, alpha: Option<f32>, air: &Atmosphere) -> Style {
+        let finish = self.finishes.get(part).or(self.finishes.last());
+        let mut material = match finish.filter(|_| self.uses_materials) {
+            Some(finish) => finish.material,
+            None => Material { vertex_diffuse: coloured, ..Surface::WHITE },
+        };
+        let stage = |skin: &Skin, sampler, coords, combine| Stage {
+            texture: Some(skin.image.texture_3d()),
+            sampler,
+            coords,
+            color: combine,
+            alpha: combine,
+        };
+        let skin = finish.and_then(|finish| finish.skin.as_ref());
+        let mut first = skin.map(|skin| stage(skin, self.sampler, self.coords, self.combine));
+        let mut second = self.overlay.as_ref().and_then(|overlay| {
+            overlay.skin.as_ref().map(|skin| stage(skin, overlay.sampler, overlay.coords, overlay.combine))
+        });
+        if first.is_none() {
+            first = second.take();
+        }
+        let transparent = self.transparent || alpha.is_some();
+        let alpha = alpha.or(self.alpha).map(|alpha| (alpha * 255.0) as u8);
+        if let Some(alpha) = alpha {
+            material.diffuse.w = f32::from(alpha) / 255.0;
+            if !self.lit || material.vertex_diffuse {
+                first.get_or_insert_default().alpha = Combine::new(Op::Modulate, Arg::Texture, Arg::Factor);
+            }
+            second.iter_mut().for_each(|stage| stage.alpha = Combine::MODULATE);
+        }
+        Style {
+            material: self.lit.then_some(material),
+            normalize: air.normalize,
+            cull: match (self.cull, air.mirrored) {
+                (Cull::CounterClockwise, true) => Cull::Clockwise,
+                (Cull::Clockwise, true) => Cull::CounterClockwise,
+                (cull, _) => cull,
+            },
+            wireframe: self.wireframe,
+            depth_test: if self.depth_read { DepthTest::LessEqual } else { DepthTest::Always },
+            depth_write: self.depth_write && self.depth_read,
+            depth_bias: self.depth_bias,
+            min_alpha: match (transparent, self.hard_edged) {
+                (false, _) => 0,
+                (true, false) => 1,
+                (true, true) => alpha.unwrap_or(u8::MAX).min(Surface::HARD_EDGE),
+            },
+            blend: match (self.ghosted, transparent) {
+                (true, _) => self.ghost.blend(),
+                (false, true) => Blend::ALPHA,
+                (false, false) => Blend::OPAQUE,
+            },
+            stages: [first, second],
+            factor: u32::from(alpha.unwrap_or(u8::MAX)) << 24 | 0xff_ffff,
+            // Ghosts add to the picture, so they fade to black.
+            fog: air.fog.filter(|_| self.fogged).map(|fog| if self.ghosted { Fog { color: 0, ..fog } } else { fog }),
+            ..Style::default()
+        }
+    }
+}
