@@ -3,6 +3,7 @@
 mod canvas;
 mod image;
 mod picture;
+pub mod scene;
 pub mod sound;
 mod sprite;
 mod text;

@@ -20,6 +20,7 @@ mod sprites;
 mod system;
 pub mod table;
 mod windows;
+mod world;
 
 pub use convert::Value;
 pub use error::{Error, Result, Stop};

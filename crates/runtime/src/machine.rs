@@ -20,6 +20,7 @@ use crate::sprites::Sprites;
 use crate::system::Checklist;
 use crate::table::{self, Command};
 use crate::windows::Libraries;
+use crate::world::World;
 use crate::{Memory, Pages, Result};
 
 /// What the user and the project file chose for a run.
@@ -54,6 +55,7 @@ pub struct Machine {
     pub(crate) controls: Controls,
     pub(crate) audio: Audio,
     pub(crate) libraries: Libraries,
+    pub(crate) world: World,
 }
 
 impl Machine {
@@ -82,6 +84,7 @@ impl Machine {
             controls: Controls::default(),
             audio: Audio::default(),
             libraries: Libraries::default(),
+            world: World::new(host.seed() as u32),
             host,
             settings,
         };

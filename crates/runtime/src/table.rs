@@ -8,7 +8,7 @@ use sombre_abi::{Kind, Parameter, Role, Signature, Type};
 use crate::convert::Argument;
 use crate::{
     Error, Machine, Result, drawing, files, frame, input, language, maths, memblocks, sound, sprites, system,
-    windows,
+    windows, world,
 };
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,14 @@ pub const GROUPS: &[Group] = &[
     Group { name: "text", blocks: drawing::TEXT_BLOCKS },
     Group { name: "images", blocks: drawing::IMAGE_BLOCKS },
     Group { name: "sprites", blocks: sprites::BLOCKS },
+    Group { name: "3D objects", blocks: world::OBJECT_BLOCKS },
+    Group { name: "meshes", blocks: world::MESH_BLOCKS },
+    Group { name: "collision and picking", blocks: world::COLLISION_BLOCKS },
+    Group { name: "cameras", blocks: world::CAMERA_BLOCKS },
+    Group { name: "lights and fog", blocks: world::LIGHT_BLOCKS },
+    Group { name: "matrices and terrain", blocks: world::LANDSCAPE_BLOCKS },
+    Group { name: "particles", blocks: world::PARTICLE_BLOCKS },
+    Group { name: "3D device", blocks: world::DEVICE_BLOCKS },
     Group { name: "input", blocks: input::BLOCKS },
     Group { name: "sound", blocks: sound::BLOCKS },
     Group { name: "music and video", blocks: sound::MUSIC_BLOCKS },

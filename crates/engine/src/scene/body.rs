@@ -48,7 +48,8 @@ impl Motion {
         let scale = most(&track.scales, |scale| scale.abs().max_element(), 1.0);
         let shift = most(&track.positions, |position| position.length(), 0.0)
             + scale * most(&track.matrices, |matrix| matrix.w_axis.truncate().length(), 0.0);
-        let stretch = scale * most(&track.matrices, |&matrix| stretch(&Affine3A::from_mat4(matrix).matrix3), 1.0);
+        let stretch =
+            scale * most(&track.matrices, |&matrix| stretch(&Affine3A::from_mat4(matrix).matrix3), 1.0);
         Rc::new(Motion { track, shift, stretch })
     }
 }
@@ -170,7 +171,10 @@ impl Body {
 
     fn forget_pose(&mut self) {
         self.pose.take();
-        self.limbs.iter_mut().filter_map(|limb| limb.piece.as_mut()).for_each(|piece| _ = piece.deformed.take());
+        self.limbs
+            .iter_mut()
+            .filter_map(|limb| limb.piece.as_mut())
+            .for_each(|piece| _ = piece.deformed.take());
     }
 
     /// From a limb's space to the body's. A limb that does not exist is at the origin.
@@ -193,7 +197,9 @@ impl Body {
         let piece = self.limbs.get(limb)?.piece.as_ref()?;
         let Some(deformer) = &piece.deformer else { return Some((&piece.geometry, self.limb_matrix(limb))) };
         let bones = piece.bones.iter().map(|bone| bone.map(|limb| self.limb_matrix(limb)));
-        let bent = piece.deformed.get_or_init(|| deformer.apply(&piece.geometry, bones, self.playback.blend()).into());
+        let bent = piece
+            .deformed
+            .get_or_init(|| deformer.apply(&piece.geometry, bones, self.playback.blend()).into());
         Some((bent, if piece.bones.is_empty() { self.limb_matrix(limb) } else { Affine3A::IDENTITY }))
     }
 
@@ -205,10 +211,13 @@ impl Body {
     #[inline]
     pub fn bounds(&self) -> Bounds {
         *self.bounds.get_or_init(|| match self.posed(0) {
-            Some((geometry, matrix)) if self.limbs.len() == 1 && matrix == Affine3A::IDENTITY => geometry.bounds(),
+            Some((geometry, matrix)) if self.limbs.len() == 1 && matrix == Affine3A::IDENTITY => {
+                geometry.bounds()
+            }
             _ => Bounds::around(|| {
-                self.posed_meshes()
-                    .flat_map(|(geometry, matrix)| geometry.positions().map(move |point| matrix.transform_point3(point)))
+                self.posed_meshes().flat_map(|(geometry, matrix)| {
+                    geometry.positions().map(move |point| matrix.transform_point3(point))
+                })
             }),
         })
     }
@@ -228,7 +237,8 @@ impl Body {
             if self.frames > 0.0 || self.pieces().any(|piece| piece.deformer.is_some()) {
                 return Sphere { centre: Vec3::ZERO, radius: self.outstretched() };
             }
-            let extents = self.posed_meshes().map(|(geometry, matrix)| geometry.extent().transformed(&matrix));
+            let extents =
+                self.posed_meshes().map(|(geometry, matrix)| geometry.extent().transformed(&matrix));
             let extent = extents.fold(Extent::EMPTY, Extent::union);
             if extent.is_empty() { Sphere { centre: Vec3::ZERO, radius: 0.0 } } else { extent.sphere() }
         })
@@ -249,11 +259,17 @@ impl Body {
             limits.push(chain(chain(parent, own), of_matrix(limb.adjusted(Affine3A::IDENTITY))));
         }
         let mut furthest = 0.0_f32;
-        for (piece, &limit) in self.limbs.iter().zip(&limits).filter_map(|(limb, limit)| Some((limb.piece.as_ref()?, limit))) {
+        for (piece, &limit) in
+            self.limbs.iter().zip(&limits).filter_map(|(limb, limit)| Some((limb.piece.as_ref()?, limit)))
+        {
             let around = piece.geometry.extent().sphere();
-            let radius = (around.centre.length() + around.radius).max(piece.deformer.as_ref().map_or(0.0, |bent| bent.morph_radius));
-            furthest = furthest.max(if piece.bones.is_empty() { chain(limit, (radius, 1.0)).0 } else { radius });
-            for (bone, &radius) in piece.bones.iter().zip(piece.deformer.iter().flat_map(|bent| &bent.bone_radii)) {
+            let radius = (around.centre.length() + around.radius)
+                .max(piece.deformer.as_ref().map_or(0.0, |bent| bent.morph_radius));
+            furthest =
+                furthest.max(if piece.bones.is_empty() { chain(limit, (radius, 1.0)).0 } else { radius });
+            for (bone, &radius) in
+                piece.bones.iter().zip(piece.deformer.iter().flat_map(|bent| &bent.bone_radii))
+            {
                 furthest = furthest.max(bone.map_or(0.0, |limb| chain(limits[limb], (radius, 1.0)).0));
             }
         }

@@ -55,7 +55,8 @@ impl Extent {
         if self.is_empty() {
             return self;
         }
-        let (centre, half) = (matrix.transform_point3a(self.centre()), matrix.matrix3.abs() * self.size() * 0.5);
+        let (centre, half) =
+            (matrix.transform_point3a(self.centre()), matrix.matrix3.abs() * self.size() * 0.5);
         Extent { min: centre - half, max: centre + half }
     }
 
@@ -87,7 +88,10 @@ impl Sphere {
 
     #[inline]
     pub fn transformed(self, matrix: &Affine3A) -> Sphere {
-        Sphere { centre: matrix.transform_point3(self.centre), radius: self.radius * stretch(&matrix.matrix3) }
+        Sphere {
+            centre: matrix.transform_point3(self.centre),
+            radius: self.radius * stretch(&matrix.matrix3),
+        }
     }
 
     #[inline]
@@ -98,7 +102,8 @@ impl Sphere {
     #[inline]
     pub fn touches_segment(self, from: Vec3, to: Vec3) -> bool {
         let (along, offset) = (to - from, self.centre - from);
-        let nearest = along * (offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let nearest =
+            along * (offset.dot(along) / along.length_squared().max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
         offset.distance(nearest) <= self.radius * 1.001 + offset.abs().max_element() * 1e-5
     }
 }
@@ -124,7 +129,11 @@ impl Bounds {
         let extent = Some(Extent::around(points())).filter(|extent| !extent.is_empty());
         let extent = extent.unwrap_or(Extent::new(Vec3::ZERO, Vec3::ZERO));
         let centre = Vec3::from(extent.centre());
-        Bounds { extent, centre, radius: points().map(|point| point.distance_squared(centre)).fold(0.0, f32::max).sqrt() }
+        Bounds {
+            extent,
+            centre,
+            radius: points().map(|point| point.distance_squared(centre)).fold(0.0, f32::max).sqrt(),
+        }
     }
 
     /// A sphere about the origin, and the cube that holds it.
@@ -140,7 +149,9 @@ pub(super) struct Frustum([Vec4; 6]);
 impl Frustum {
     pub fn new(world_to_clip: &Mat4) -> Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
-        Frustum([z, w + x, w - x, w + y, w - y, w - z].map(|plane| plane / plane.truncate().length().max(1e-30)))
+        Frustum(
+            [z, w + x, w - x, w + y, w - y, w - z].map(|plane| plane / plane.truncate().length().max(1e-30)),
+        )
     }
 
     #[inline]

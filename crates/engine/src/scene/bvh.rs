@@ -81,7 +81,8 @@ impl Bvh {
                 }
                 continue;
             }
-            let mut halves = [(2 * node + 2, start + count / 2, count - count / 2), (2 * node + 1, start, count / 2)];
+            let mut halves =
+                [(2 * node + 2, start + count / 2, count - count / 2), (2 * node + 1, start, count / 2)];
             let [upper, lower] = halves.map(|half: (u32, u32, u32)| self.boxes[half.0 as usize].centre());
             if (upper - lower).dot(ray.direction) < 0.0 {
                 halves.reverse();
@@ -93,9 +94,15 @@ impl Bvh {
     }
 }
 
-fn split(boxes: &mut [Extent], node: usize, centres: &mut [([f32; 3], u32)], triangle: &impl Fn(usize) -> Triangle) {
+fn split(
+    boxes: &mut [Extent],
+    node: usize,
+    centres: &mut [([f32; 3], u32)],
+    triangle: &impl Fn(usize) -> Triangle,
+) {
     if centres.len() <= LEAF {
-        let around = centres.iter().flat_map(|centre| triangle(centre.1 as usize)).fold(Extent::EMPTY, Extent::with);
+        let around =
+            centres.iter().flat_map(|centre| triangle(centre.1 as usize)).fold(Extent::EMPTY, Extent::with);
         // A ray that runs along a face of the box must count as inside it.
         let margin = around.min.abs().max(around.max.abs()) * 1e-6 + 1e-12;
         boxes[node] = Extent { min: around.min - margin, max: around.max + margin };

@@ -72,7 +72,12 @@ impl Camera {
         // With the near plane at the eye, every depth would be the same.
         let near = if self.near > 0.0 { self.near } else { 0.01 };
         let depth = self.far / (self.far - near);
-        Mat4::from_cols(Vec4::X * (height / aspect), Vec4::Y * height, Vec4::new(0.0, 0.0, depth, 1.0), Vec4::Z * (-depth * near))
+        Mat4::from_cols(
+            Vec4::X * (height / aspect),
+            Vec4::Y * height,
+            Vec4::new(0.0, 0.0, depth, 1.0),
+            Vec4::Z * (-depth * near),
+        )
     }
 
     /// The camera that locked objects are seen through: at the origin, with the default lens.
@@ -91,7 +96,8 @@ impl Camera {
         let viewport = self.viewport.unwrap_or(screen);
         // The original finds the whole pixel on the screen first, and then squeezes that into the viewport.
         let along = |share: f32, whole: u32, part: u32, start: i32| {
-            (((share * whole as f32 / 2.0) as i32) as f32 * (part as f32 / whole as f32) + start as f32) as i32
+            (((share * whole as f32 / 2.0) as i32) as f32 * (part as f32 / whole as f32) + start as f32)
+                as i32
         };
         (
             along(clip.x / clip.w + 1.0, screen.width(), viewport.width(), viewport.left),
@@ -104,7 +110,8 @@ impl Camera {
         let (viewport, lens) = (self.viewport.unwrap_or(screen), self.projection(screen));
         let half = Vec2::new((viewport.width() / 2) as f32, (viewport.height() / 2) as f32);
         let clip = Vec2::new(x as f32 - viewport.left as f32, y as f32 - viewport.top as f32) / half - 1.0;
-        (*self.orientation.matrix() * Vec3::new(clip.x / lens.x_axis.x, -clip.y / lens.y_axis.y, 1.0)).normalize_or_zero()
+        (*self.orientation.matrix() * Vec3::new(clip.x / lens.x_axis.x, -clip.y / lens.y_axis.y, 1.0))
+            .normalize_or_zero()
     }
 
     /// Stands back to look at something of this size, as DarkBASIC's autocam does.

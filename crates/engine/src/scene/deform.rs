@@ -21,11 +21,16 @@ impl Deformer {
     /// `None` for a rigid mesh.
     pub fn new(mesh: &Mesh) -> Option<Deformer> {
         let mut weights: Vec<_> = ((0..).zip(&mesh.bones))
-            .flat_map(|(number, bone)| bone.weights.iter().map(move |&(vertex, weight)| (vertex, number, weight)))
+            .flat_map(|(number, bone)| {
+                bone.weights.iter().map(move |&(vertex, weight)| (vertex, number, weight))
+            })
             .collect();
         weights.sort_by_key(|weight| weight.0);
         let radius = |bone: &Bone| {
-            let points = bone.weights.iter().map(|weight| bone.offset.transform_point3(mesh.positions[weight.0 as usize]));
+            let points = bone
+                .weights
+                .iter()
+                .map(|weight| bone.offset.transform_point3(mesh.positions[weight.0 as usize]));
             points.map(Vec3::length).fold(0.0, f32::max)
         };
         (!mesh.bones.is_empty() || !mesh.morphs.is_empty()).then(|| Deformer {
@@ -38,7 +43,12 @@ impl Deformer {
     }
 
     /// `bones` has the place of each bone in the model's space, or `None` for one that leaves its vertices alone.
-    pub fn apply(&self, rest: &Geometry, bones: impl Iterator<Item = Option<Affine3A>>, blend: Blend) -> Geometry {
+    pub fn apply(
+        &self,
+        rest: &Geometry,
+        bones: impl Iterator<Item = Option<Affine3A>>,
+        blend: Blend,
+    ) -> Geometry {
         let mut geometry = rest.clone();
         if !self.morphs.is_empty() {
             let (from, to) = (self.morph_at(blend.from), self.morph_at(blend.to));
@@ -52,7 +62,8 @@ impl Deformer {
             .collect();
         for run in self.weights.chunk_by(|a, b| a.0 == b.0) {
             let Some(vertex) = geometry.vertices.get_mut(run[0].0 as usize) else { break };
-            let matrix = run.iter().fold(Mat4::ZERO, |sum, &(_, bone, weight)| sum + matrices[bone as usize] * weight);
+            let matrix =
+                run.iter().fold(Mat4::ZERO, |sum, &(_, bone, weight)| sum + matrices[bone as usize] * weight);
             vertex.position = (matrix * vertex.position.extend(1.0)).truncate();
             vertex.normal = Vec3A::from_vec4(matrix * vertex.normal.extend(0.0)).into();
         }

@@ -37,12 +37,19 @@ impl Scene {
 
     fn draw_passes(&mut self, camera: &Camera, painter: &mut Painter) {
         let queue = self.queue(camera, painter);
-        let pass = |pass: Pass| queue.iter().filter(move |queued| queued.pass == pass).map(|queued| queued.id);
+        let pass =
+            |pass: Pass| queue.iter().filter(move |queued| queued.pass == pass).map(|queued| queued.id);
         pass(Pass::First).for_each(|id| self.draw_object(id, camera, painter));
         self.terrains.values_mut().for_each(|terrain| terrain.draw(camera.position, painter));
-        self.grounds.values_mut().filter(|ground| !ground.after_objects).for_each(|ground| ground.draw(painter));
+        self.grounds
+            .values_mut()
+            .filter(|ground| !ground.after_objects)
+            .for_each(|ground| ground.draw(painter));
         pass(Pass::Solid).for_each(|id| self.draw_object(id, camera, painter));
-        self.grounds.values_mut().filter(|ground| ground.after_objects).for_each(|ground| ground.draw(painter));
+        self.grounds
+            .values_mut()
+            .filter(|ground| ground.after_objects)
+            .for_each(|ground| ground.draw(painter));
         pass(Pass::Sorted).for_each(|id| self.draw_object(id, camera, painter));
         self.emitters.values().for_each(|emitter| emitter.draw(painter));
         for overlay in [Pass::Locked, Pass::OnTop] {
@@ -57,7 +64,12 @@ impl Scene {
     fn queue(&mut self, camera: &Camera, painter: &Painter) -> Vec<Queued> {
         let mut queue = Vec::new();
         let mut water_level = None;
-        for id in self.index.find(|sphere| painter.frustum.sees(sphere)).into_iter().map(|slot| ObjectId(slot as u32)) {
+        for id in self
+            .index
+            .find(|sphere| painter.frustum.sees(sphere))
+            .into_iter()
+            .map(|slot| ObjectId(slot as u32))
+        {
             let object = self.object(id);
             if !object.visible || object.cameras & camera.mask == 0 {
                 continue;
@@ -71,10 +83,17 @@ impl Scene {
             };
             let (mut distance, mut image) = (0.0, 0);
             if pass == Pass::Sorted {
-                let carriers = std::iter::successors(Some(object), |object| object.glue.map(|glue| self.object(glue.to)));
+                let carriers = std::iter::successors(Some(object), |object| {
+                    object.glue.map(|glue| self.object(glue.to))
+                });
                 distance = carriers.last().unwrap_or(object).position.distance(camera.position);
             } else {
-                image = object.body().pieces().next().and_then(|piece| piece.surface.skin()).map_or(0, |skin| skin.number);
+                image = object
+                    .body()
+                    .pieces()
+                    .next()
+                    .and_then(|piece| piece.surface.skin())
+                    .map_or(0, |skin| skin.number);
             }
             if object.layer == Layer::Water {
                 water_level = Some(object.position.y.min(water_level.unwrap_or(f32::MAX)));
@@ -92,7 +111,10 @@ impl Scene {
             }
         }
         queue.sort_unstable_by(|a, b| {
-            a.pass.cmp(&b.pass).then(b.distance.total_cmp(&a.distance)).then((a.image, a.tag, a.id).cmp(&(b.image, b.tag, b.id)))
+            a.pass
+                .cmp(&b.pass)
+                .then(b.distance.total_cmp(&a.distance))
+                .then((a.image, a.tag, a.id).cmp(&(b.image, b.tag, b.id)))
         });
         queue
     }
@@ -107,7 +129,9 @@ impl Scene {
             usual
         });
         let (world, body) = (self.world_matrix(id), object.body());
-        for (number, limb) in body.limbs().iter().enumerate().filter(|(number, limb)| !object.is_limb_hidden(*number, limb)) {
+        for (number, limb) in
+            body.limbs().iter().enumerate().filter(|(number, limb)| !object.is_limb_hidden(*number, limb))
+        {
             let (Some(piece), Some((geometry, place))) = (&limb.piece, body.posed(number)) else { continue };
             let matrix = world * place;
             let extent = geometry.extent().transformed(&matrix);
@@ -118,7 +142,8 @@ impl Scene {
                 painter.light(&piece.surface, extent.sphere());
             }
             for (part, mesh) in geometry.meshes().iter().enumerate() {
-                let mut style = piece.surface.style(part, geometry.layout.diffuse.is_some(), object.alpha, &painter.air);
+                let mut style =
+                    piece.surface.style(part, geometry.layout.diffuse.is_some(), object.alpha, &painter.air);
                 painter.draw(mesh, &matrix.into(), &mut style);
             }
             painter.drawn.triangles += geometry.triangle_count();
@@ -126,12 +151,23 @@ impl Scene {
         if let Some(shape) = object.outline {
             let bounds = object.bounds();
             let (shape, centre) = match shape {
-                ColliderShape::Sphere => (Shape::Sphere { diameter: 2.0 * bounds.radius, rows: 8, columns: 8 }, bounds.centre),
+                ColliderShape::Sphere => {
+                    (Shape::Sphere { diameter: 2.0 * bounds.radius, rows: 8, columns: 8 }, bounds.centre)
+                }
                 _ => (Shape::Box(bounds.extent.size().into()), Vec3::from(bounds.extent.centre())),
             };
-            let surface = Surface { wireframe: true, lit: false, cull: sombre_raster::Cull::None, ..Surface::default() };
+            let surface = Surface {
+                wireframe: true,
+                lit: false,
+                cull: sombre_raster::Cull::None,
+                ..Surface::default()
+            };
             let matrix = Mat4::from(world * Affine3A::from_translation(centre));
-            painter.draw(&shape.geometry().meshes()[0], &matrix, &mut surface.style(0, false, None, &painter.air));
+            painter.draw(
+                &shape.geometry().meshes()[0],
+                &matrix,
+                &mut surface.style(0, false, None, &painter.air),
+            );
         }
         if let Some(usual) = usual {
             painter.set_view(usual);
@@ -141,11 +177,19 @@ impl Scene {
 
 fn draw_backdrop(backdrop: &Backdrop, viewport: Rect, list: &mut DrawList) {
     list.clear(viewport, backdrop.on.then_some(backdrop.color | crate::OPAQUE), true);
-    let Some(texture) = backdrop.image.as_ref().filter(|_| backdrop.on).map(crate::Image::texture) else { return };
+    let Some(texture) = backdrop.image.as_ref().filter(|_| backdrop.on).map(crate::Image::texture) else {
+        return;
+    };
     let scroll = backdrop.scroll / Vec2::new(texture.width() as f32, texture.height() as f32);
-    let (origin, size) = (Vec2::new(viewport.left as f32, viewport.top as f32), Vec2::new(viewport.width() as f32, viewport.height() as f32));
-    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y]
-        .map(|corner| ScreenVertex { position: origin + corner * size, uv: corner + scroll, color: WHITE });
+    let (origin, size) = (
+        Vec2::new(viewport.left as f32, viewport.top as f32),
+        Vec2::new(viewport.width() as f32, viewport.height() as f32),
+    );
+    let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| ScreenVertex {
+        position: origin + corner * size,
+        uv: corner + scroll,
+        color: WHITE,
+    });
     let sampler = Sampler { mip: Mip::None, ..Surface::SAMPLER };
     list.quad(corners, &ScreenStyle { texture: Some(&texture), sampler, blend: Blend::OPAQUE });
 }

@@ -62,7 +62,8 @@ impl Geometry {
             let uvs = (2..8).map(|set| (old.uvs[set], layout.uvs[set], 2));
             for (from, to, size) in uvs.chain([(old.specular, layout.specular, 1)]) {
                 let (Some(from), Some(to)) = (from, to) else { continue };
-                for (old, new) in self.words.chunks_exact(old.words).zip(words.chunks_exact_mut(layout.words)) {
+                for (old, new) in self.words.chunks_exact(old.words).zip(words.chunks_exact_mut(layout.words))
+                {
                     new[to..to + size].copy_from_slice(&old[from..from + size]);
                 }
             }
@@ -88,7 +89,8 @@ impl Geometry {
         if self.strip || !self.indices.is_empty() {
             let corners: Vec<_> = self.triangles().flatten().map(|index| index as usize).collect();
             let size = if self.words.is_empty() { 0 } else { self.layout.words };
-            self.words = corners.iter().flat_map(|index| &self.words[index * size..][..size]).copied().collect();
+            self.words =
+                corners.iter().flat_map(|index| &self.words[index * size..][..size]).copied().collect();
             self.vertices = corners.iter().map(|&index| self.vertices[index]).collect();
             (self.indices, self.strip, self.derived) = Default::default();
         }
@@ -113,13 +115,18 @@ impl Geometry {
 
     /// Takes out a run of vertices and a run of indices. Later indices follow their vertices.
     pub fn remove(&mut self, vertices: Range<usize>, indices: Range<usize>) {
-        let within = |range: Range<usize>, length: usize| range.start.min(range.end).min(length)..range.end.min(length);
+        let within = |range: Range<usize>, length: usize| {
+            range.start.min(range.end).min(length)..range.end.min(length)
+        };
         let vertices = within(vertices, self.vertices.len());
         self.indices.drain(within(indices, self.indices.len()));
         for index in self.indices.iter_mut().filter(|index| **index as usize >= vertices.end) {
             *index -= vertices.len() as u32;
         }
-        self.words.drain(within(vertices.start * self.layout.words..vertices.end * self.layout.words, self.words.len()));
+        self.words.drain(within(
+            vertices.start * self.layout.words..vertices.end * self.layout.words,
+            self.words.len(),
+        ));
         self.vertices.drain(vertices);
         (self.parts, self.derived) = Default::default();
     }
@@ -128,7 +135,8 @@ impl Geometry {
     pub fn recompute_normals(&mut self) {
         if self.layout.normal.is_some() {
             let indices: Vec<_> = self.triangles().flatten().collect();
-            let normals = sombre_formats::Mesh::smooth_normals(&self.positions().collect::<Vec<_>>(), &indices);
+            let normals =
+                sombre_formats::Mesh::smooth_normals(&self.positions().collect::<Vec<_>>(), &indices);
             self.vertices_mut().iter_mut().zip(normals).for_each(|(vertex, normal)| vertex.normal = normal);
         }
     }
@@ -142,7 +150,8 @@ impl Geometry {
         for vertex in self.vertices_mut() {
             let close = |other: &&Vec3| (**other - vertex.normal).abs().element_sum() / 3.0 <= tolerance;
             let normals = shared[&place(vertex)].iter().filter(close).take(MOST_SHARED);
-            let (sum, count) = normals.fold((Vec3::ZERO, 0.0), |(sum, count), normal| (sum + *normal, count + 1.0));
+            let (sum, count) =
+                normals.fold((Vec3::ZERO, 0.0), |(sum, count), normal| (sum + *normal, count + 1.0));
             vertex.normal = sum / f32::max(count, 1.0);
         }
     }

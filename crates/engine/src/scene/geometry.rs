@@ -60,7 +60,8 @@ impl Geometry {
     /// If `stride` is less than the layout needs.
     pub fn from_words(layout: Layout, stride: usize, words: &[u32]) -> Geometry {
         assert!(stride >= layout.words);
-        let uv = |vertex: &[u32], set: usize| layout.uvs[set].map_or(Vec2::ZERO, |at| fvf::vec2(&vertex[at..]));
+        let uv =
+            |vertex: &[u32], set: usize| layout.uvs[set].map_or(Vec2::ZERO, |at| fvf::vec2(&vertex[at..]));
         let vertices = words.chunks_exact(stride).map(|vertex| Vertex {
             position: fvf::vec3(vertex),
             normal: layout.normal.map_or(Vec3::ZERO, |at| fvf::vec3(&vertex[at..]).normalize_or_zero()),
@@ -69,7 +70,8 @@ impl Geometry {
         });
         let mut geometry = Geometry { layout, ..Geometry::new(vertices.collect(), Vec::new()) };
         if holds_more_than_a_vertex(&layout) {
-            geometry.words = words.chunks_exact(stride).flat_map(|vertex| &vertex[..layout.words]).copied().collect();
+            geometry.words =
+                words.chunks_exact(stride).flat_map(|vertex| &vertex[..layout.words]).copied().collect();
         }
         geometry
     }

@@ -54,7 +54,8 @@ impl Ground {
 
     /// A flat white wireframe. `cells` must be at least 1 each way, and at most [`MAX_CELLS`](Ground::MAX_CELLS) in all.
     pub fn new(size: Vec2, cells: [usize; 2]) -> Ground {
-        let points = vec![GroundPoint { height: 0.0, normal: Vec3::Y, tile: 0 }; (cells[0] + 1) * (cells[1] + 1)];
+        let points =
+            vec![GroundPoint { height: 0.0, normal: Vec3::Y, tile: 0 }; (cells[0] + 1) * (cells[1] + 1)];
         Ground {
             position: Vec3::ZERO,
             surface: Surface { wireframe: true, ghost: Ghost::Screen, ..Surface::default() },
@@ -142,7 +143,12 @@ impl Ground {
         let [columns, rows] = self.cells;
         let points = self.points_mut();
         // The last row and column of points have no cell, so the tiles go round in a shorter ring.
-        let mut tiles: Vec<_> = points.chunks(columns + 1).take(rows).flat_map(|row| &row[..columns]).map(|point| point.tile).collect();
+        let mut tiles: Vec<_> = points
+            .chunks(columns + 1)
+            .take(rows)
+            .flat_map(|row| &row[..columns])
+            .map(|point| point.tile)
+            .collect();
         if axis == 0 {
             points.chunks_mut(columns + 1).for_each(|row| rotate(row, 1, forwards));
             tiles.chunks_mut(columns).for_each(|row| rotate(row, 1, forwards));
@@ -157,7 +163,8 @@ impl Ground {
     /// The cells of a chunk, along X and Z.
     fn cells_of(&self, chunk: usize) -> [Range<usize>; 2] {
         let across = self.cells[0].div_ceil(CHUNK);
-        [(chunk % across, 0), (chunk / across, 1)].map(|(at, axis)| at * CHUNK..((at + 1) * CHUNK).min(self.cells[axis]))
+        [(chunk % across, 0), (chunk / across, 1)]
+            .map(|(at, axis)| at * CHUNK..((at + 1) * CHUNK).min(self.cells[axis]))
     }
 
     /// Shows the changes made since the last update.
@@ -169,7 +176,8 @@ impl Ground {
                 let row = self.at(columns.start, z)..self.at(columns.end, z) + 1;
                 self.shown[row.clone()].copy_from_slice(&self.points[row.clone()]);
                 for point in &self.points[row] {
-                    (chunk.lowest, chunk.highest) = (chunk.lowest.min(point.height), chunk.highest.max(point.height));
+                    (chunk.lowest, chunk.highest) =
+                        (chunk.lowest.min(point.height), chunk.highest.max(point.height));
                 }
             }
             self.heights = self.heights.start.min(chunk.lowest)..self.heights.end.max(chunk.highest);
@@ -180,7 +188,9 @@ impl Ground {
     /// The height at a place relative to the ground's corner. Outside, the nearest edge goes on.
     pub fn height_at(&self, place: Vec2) -> f32 {
         let place = place / self.cell;
-        let ends = |at: f32, cells: usize| [0, 1].map(|step| (at as i64).saturating_add(step).clamp(0, cells as i64) as usize);
+        let ends = |at: f32, cells: usize| {
+            [0, 1].map(|step| (at as i64).saturating_add(step).clamp(0, cells as i64) as usize)
+        };
         let ([x, next_x], [z, next_z]) = (ends(place.x, self.cells[0]), ends(place.y, self.cells[1]));
         let [first, beside, behind, last] =
             [(x, z), (next_x, z), (x, next_z), (next_x, next_z)].map(|(x, z)| self.point(x, z).height);
@@ -200,15 +210,27 @@ impl Ground {
         }
         let [columns, rows] = self.cells.map(|cells| 0..cells.div_ceil(CHUNK));
         let eye = painter.view.view.inverse().w_axis.truncate() - self.position;
-        self.draw_chunks([columns, rows], Vec2::new(eye.x, eye.z) / self.cell / CHUNK as f32, &mut style, painter);
+        self.draw_chunks(
+            [columns, rows],
+            Vec2::new(eye.x, eye.z) / self.cell / CHUNK as f32,
+            &mut style,
+            painter,
+        );
     }
 
     /// Halves a block of chunks until it is out of view or a single one. Near halves come first, to hide far ones.
     fn draw_chunks(&mut self, block: [Range<usize>; 2], eye: Vec2, style: &mut Style, painter: &mut Painter) {
-        let single = (block[0].len() * block[1].len() == 1).then(|| block[1].start * self.cells[0].div_ceil(CHUNK) + block[0].start);
-        let heights = single.map_or(self.heights.clone(), |number| self.chunks[number].lowest..self.chunks[number].highest);
-        let corner = |x: usize, y, z: usize| Vec3A::new((x * CHUNK) as f32 * self.cell.x, y, (z * CHUNK) as f32 * self.cell.y);
-        let extent = Extent { min: corner(block[0].start, heights.start, block[1].start), max: corner(block[0].end, heights.end, block[1].end) };
+        let single = (block[0].len() * block[1].len() == 1)
+            .then(|| block[1].start * self.cells[0].div_ceil(CHUNK) + block[0].start);
+        let heights = single
+            .map_or(self.heights.clone(), |number| self.chunks[number].lowest..self.chunks[number].highest);
+        let corner = |x: usize, y, z: usize| {
+            Vec3A::new((x * CHUNK) as f32 * self.cell.x, y, (z * CHUNK) as f32 * self.cell.y)
+        };
+        let extent = Extent {
+            min: corner(block[0].start, heights.start, block[1].start),
+            max: corner(block[0].end, heights.end, block[1].end),
+        };
         let extent = extent.moved(self.position.into());
         if !painter.frustum.sees_box(extent) {
             return;
@@ -263,9 +285,11 @@ impl Ground {
 
 /// A mesh of cells that share their corners and face up, given the vertex at each X and Z.
 pub(super) fn grid_mesh([columns, rows]: [usize; 2], vertex: impl Fn(usize, usize) -> Vertex) -> Mesh {
-    let vertices: Vec<_> = (0..=rows).flat_map(|z| (0..=columns).map(move |x| (x, z))).map(|(x, z)| vertex(x, z)).collect();
+    let vertices: Vec<_> =
+        (0..=rows).flat_map(|z| (0..=columns).map(move |x| (x, z))).map(|(x, z)| vertex(x, z)).collect();
     let row = columns as u32 + 1;
     let firsts = (0..rows as u32).flat_map(|z| z * row..(z + 1) * row - 1);
-    let indices: Vec<_> = firsts.flat_map(|first| [0, row, row + 1, 0, row + 1, 1].map(|step| first + step)).collect();
+    let indices: Vec<_> =
+        firsts.flat_map(|first| [0, row, row + 1, 0, row + 1, 1].map(|step| first + step)).collect();
     Mesh::new(Primitive::Triangles, &vertices, &indices)
 }

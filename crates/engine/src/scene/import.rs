@@ -57,8 +57,13 @@ impl Geometry {
 
 impl Body {
     /// `model` must be valid. `skin` finds the image for a texture, or gives `None` to leave the surface bare.
-    pub fn from_model(model: &Model, options: ImportOptions, skin: &mut dyn FnMut(&Texture) -> Option<Skin>) -> Body {
-        let finishes: Vec<_> = model.materials.iter().map(|material| finish(material, options, skin)).collect();
+    pub fn from_model(
+        model: &Model,
+        options: ImportOptions,
+        skin: &mut dyn FnMut(&Texture) -> Option<Skin>,
+    ) -> Body {
+        let finishes: Vec<_> =
+            model.materials.iter().map(|material| finish(material, options, skin)).collect();
         let pieces: Vec<_> = model.meshes.iter().map(|mesh| piece(mesh, model, &finishes)).collect();
         let limb = |node: &Node| Limb {
             name: node.name.clone(),
@@ -85,7 +90,9 @@ impl Body {
                 adjustment: limb.adjustment,
                 mesh: limb.piece.as_ref().map(|_| model.meshes.len()),
             });
-            model.tracks.extend(limb.motion.iter().map(|motion| sombre_formats::Track { node, ..motion.track.clone() }));
+            model.tracks.extend(
+                limb.motion.iter().map(|motion| sombre_formats::Track { node, ..motion.track.clone() }),
+            );
             let Some(piece) = &limb.piece else { continue };
             let mut mesh = piece.geometry.to_mesh();
             if let Some(deformer) = &piece.deformer {
@@ -102,7 +109,11 @@ impl Body {
     }
 }
 
-fn finish(material: &sombre_formats::Material, options: ImportOptions, skin: &mut dyn FnMut(&Texture) -> Option<Skin>) -> Finish {
+fn finish(
+    material: &sombre_formats::Material,
+    options: ImportOptions,
+    skin: &mut dyn FnMut(&Texture) -> Option<Skin>,
+) -> Finish {
     let skin = material.texture.as_ref().and_then(skin);
     let &sombre_formats::Material { mut diffuse, mut ambient, specular, emissive, power, .. } = material;
     if skin.is_some() && !options.tint_textures {
@@ -117,7 +128,11 @@ fn piece(mesh: &Mesh, model: &Model, finishes: &[Finish]) -> Piece {
     let surface = Surface {
         finishes: mesh.parts.iter().map(of_part).collect(),
         uses_materials: mesh.colours.is_empty(),
-        cull: if materials().any(|material| material.two_sided) { Cull::None } else { Cull::CounterClockwise },
+        cull: if materials().any(|material| material.two_sided) {
+            Cull::None
+        } else {
+            Cull::CounterClockwise
+        },
         transparent: materials().any(|material| material.transparent),
         ..Surface::default()
     };

@@ -44,7 +44,9 @@ impl Index {
             let around = extent.sphere();
             if around.radius >= Sphere::EVERYWHERE.radius || test(around) {
                 let slots = (number * RUN..).zip(spheres);
-                found.extend(slots.filter(|(_, sphere)| sphere.radius >= 0.0 && test(**sphere)).map(|(slot, _)| slot));
+                found.extend(
+                    slots.filter(|(_, sphere)| sphere.radius >= 0.0 && test(**sphere)).map(|(slot, _)| slot),
+                );
             }
         }
         found

@@ -10,7 +10,10 @@ pub enum LampKind {
     Directional,
     Point,
     /// The whole angles, in degrees, of the fully lit cone and of the cone that gets any light.
-    Spot { inner: f32, outer: f32 },
+    Spot {
+        inner: f32,
+        outer: f32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,6 +81,9 @@ impl Default for Lighting {
 impl Lighting {
     /// In the whole steps of 1/255 that Direct3D keeps.
     pub(super) fn ambient(&self) -> Vec3 {
-        ((self.ambient_color * 255.0).round() * self.ambient_level).floor().clamp(Vec3::ZERO, Vec3::splat(255.0)) / 255.0
+        ((self.ambient_color * 255.0).round() * self.ambient_level)
+            .floor()
+            .clamp(Vec3::ZERO, Vec3::splat(255.0))
+            / 255.0
     }
 }

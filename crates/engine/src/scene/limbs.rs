@@ -29,7 +29,8 @@ impl Body {
         }
         self.limbs[child].parent = Some(parent);
         let stays = |limb: &usize| !moved.contains(limb);
-        let order = (0..after).filter(stays).chain(moved.clone()).chain((after..self.limbs.len()).filter(stays));
+        let order =
+            (0..after).filter(stays).chain(moved.clone()).chain((after..self.limbs.len()).filter(stays));
         self.keep_limbs(&order.collect::<Vec<_>>());
         true
     }
@@ -107,7 +108,8 @@ impl Body {
             if uses_matrices {
                 key.matrices.push((0.0, Mat4::from(limb.matrix(blend))));
             } else {
-                (key.scales, key.rotations, key.positions) = (vec![(0.0, scale)], vec![(0.0, rotation)], vec![(0.0, position)]);
+                (key.scales, key.rotations, key.positions) =
+                    (vec![(0.0, scale)], vec![(0.0, rotation)], vec![(0.0, position)]);
             }
             limb.adjustment = Adjustment::default();
             edit_track(limb, |track| {

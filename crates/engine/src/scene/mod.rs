@@ -89,6 +89,14 @@ pub struct Scene {
 }
 
 impl Scene {
+    /// Whether there is nothing to draw.
+    pub fn is_empty(&self) -> bool {
+        self.objects.len() == self.free.len()
+            && self.grounds.is_empty()
+            && self.terrains.is_empty()
+            && self.emitters.is_empty()
+    }
+
     pub fn add(&mut self, mut object: Object) -> ObjectId {
         let id = self.free.pop().unwrap_or(ObjectId(self.objects.len() as u32));
         self.objects_made += 1;
@@ -126,7 +134,8 @@ impl Scene {
         if let Some(source) = object.source.and_then(|source| self.objects[source.slot()].as_mut()) {
             source.instances.remove(&id);
         }
-        let mut removed: Vec<_> = object.instances.iter().flat_map(|&instance| self.remove(instance)).collect();
+        let mut removed: Vec<_> =
+            object.instances.iter().flat_map(|&instance| self.remove(instance)).collect();
         removed.push(object);
         removed
     }
@@ -154,7 +163,8 @@ impl Scene {
 
     /// Makes an object's place relative to another's limb. Fails if that one already hangs from it.
     pub fn glue(&mut self, id: ObjectId, glue: Glue) -> bool {
-        let mut carriers = std::iter::successors(Some(glue.to), |&id| self.object(id).glue.map(|glue| glue.to));
+        let mut carriers =
+            std::iter::successors(Some(glue.to), |&id| self.object(id).glue.map(|glue| glue.to));
         if carriers.any(|carrier| carrier == id) {
             return false;
         }
@@ -206,7 +216,9 @@ impl Scene {
     #[inline]
     fn refresh(&mut self) {
         while let Some(id) = self.stale.pop() {
-            let Some(object) = self.objects[id.slot()].as_mut().filter(|object| object.stale) else { continue };
+            let Some(object) = self.objects[id.slot()].as_mut().filter(|object| object.stale) else {
+                continue;
+            };
             object.stale = false;
             self.index.set(id.slot(), object.reach());
             let busy = object.collider.automatic.is_some() || object.body().playback().is_moving();

@@ -116,13 +116,42 @@ impl Object {
 
     /// A visible copy in the same place, with a body of its own. Meshes are shared until one side changes them.
     pub fn duplicate(&self) -> Object {
-        let Object { position, orientation, scale, pivot, layer, ghosted, locked, on_top, cameras, collider, .. } = *self;
+        let Object {
+            position,
+            orientation,
+            scale,
+            pivot,
+            layer,
+            ghosted,
+            locked,
+            on_top,
+            cameras,
+            collider,
+            ..
+        } = *self;
         let copy = Object::new(self.body().clone());
-        Object { position, orientation, scale, pivot, layer, ghosted, locked, on_top, cameras, collider, ..copy }
+        Object {
+            position,
+            orientation,
+            scale,
+            pivot,
+            layer,
+            ghosted,
+            locked,
+            on_top,
+            cameras,
+            collider,
+            ..copy
+        }
     }
 
     pub(super) fn instance(&self, source: ObjectId) -> Object {
-        Object { source: Some(source), pivot: self.pivot, collider: self.collider, ..Object::showing(self.body.clone()) }
+        Object {
+            source: Some(source),
+            pivot: self.pivot,
+            collider: self.collider,
+            ..Object::showing(self.body.clone())
+        }
     }
 
     pub fn is_instance(&self) -> bool {
@@ -166,7 +195,12 @@ impl Object {
     #[inline]
     pub fn matrix(&self) -> Affine3A {
         let Mat3A { x_axis, y_axis, z_axis } = self.rotation();
-        Affine3A::from_cols(x_axis * self.scale.x, y_axis * self.scale.y, z_axis * self.scale.z, self.position.into())
+        Affine3A::from_cols(
+            x_axis * self.scale.x,
+            y_axis * self.scale.y,
+            z_axis * self.scale.z,
+            self.position.into(),
+        )
     }
 
     /// Before its scale.

@@ -30,8 +30,14 @@ impl Orientation {
     /// The turn in a matrix, without its scale.
     pub fn from_matrix(matrix: Mat3A) -> Orientation {
         let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(Vec3A::normalize_or_zero);
-        let angles = Vec3::new(y.z.atan2(z.z), (-x.z).clamp(-1.0, 1.0).asin(), x.y.atan2(x.x)).map(f32::to_degrees);
-        Orientation { angles, order: RotationOrder::Xyz, free_flight: true, matrix: Mat3A::from_cols(x, y, z) }
+        let angles =
+            Vec3::new(y.z.atan2(z.z), (-x.z).clamp(-1.0, 1.0).asin(), x.y.atan2(x.x)).map(f32::to_degrees);
+        Orientation {
+            angles,
+            order: RotationOrder::Xyz,
+            free_flight: true,
+            matrix: Mat3A::from_cols(x, y, z),
+        }
     }
 
     /// In degrees, as they were set.
@@ -52,7 +58,9 @@ impl Orientation {
     }
 
     pub fn set_angles(&mut self, angles: Vec3) {
-        let about = |angle: f32, turn: fn(f32) -> Mat3A| if angle == 0.0 { Mat3A::IDENTITY } else { turn(angle.to_radians()) };
+        let about = |angle: f32, turn: fn(f32) -> Mat3A| {
+            if angle == 0.0 { Mat3A::IDENTITY } else { turn(angle.to_radians()) }
+        };
         let x = about(angles.x, Mat3A::from_rotation_x);
         let y = about(angles.y, Mat3A::from_rotation_y);
         let z = about(angles.z, Mat3A::from_rotation_z);
@@ -75,7 +83,10 @@ impl Orientation {
     pub fn turn(&mut self, axis: Vec3, degrees: f32) {
         let turned = Quat::from_mat3a(&self.matrix) * Quat::from_axis_angle(axis, degrees.to_radians());
         if turned.is_finite() {
-            *self = Orientation { order: self.order, ..Orientation::from_matrix(Mat3A::from_quat(turned.normalize())) };
+            *self = Orientation {
+                order: self.order,
+                ..Orientation::from_matrix(Mat3A::from_quat(turned.normalize()))
+            };
         }
     }
 

@@ -42,7 +42,11 @@ impl<'a> Painter<'a> {
             screen,
             view,
             frustum: Frustum::new(&(view.projection * view.view)),
-            air: Atmosphere { fog: lighting.fog_on.then_some(lighting.fog), normalize: lighting.normalize, mirrored: false },
+            air: Atmosphere {
+                fog: lighting.fog_on.then_some(lighting.fog),
+                normalize: lighting.normalize,
+                mirrored: false,
+            },
             drawn: Drawn::default(),
             ambient: lighting.ambient(),
             lights: lighting.lamps.values().filter(|lamp| lamp.on).map(|lamp| lamp.light()).collect(),
@@ -82,7 +86,8 @@ impl<'a> Painter<'a> {
         let reaching = (0..).zip(&self.lights).filter(|(_, light)| reaches(light));
         numbers.iter_mut().zip(reaching).for_each(|(slot, (number, _))| *slot = number);
         if self.chosen.replace((ambient, numbers)) != self.chosen {
-            let lights: Vec<_> = numbers.iter().filter_map(|&number| self.lights.get(number as usize).copied()).collect();
+            let lights: Vec<_> =
+                numbers.iter().filter_map(|&number| self.lights.get(number as usize).copied()).collect();
             self.highlights = lights.iter().any(|light| light.specular != Vec3::ZERO);
             self.list.set_lights(ambient, &lights);
         }
@@ -99,7 +104,12 @@ impl<'a> Painter<'a> {
 
 fn view_of(camera: &Camera, screen: Rect) -> View {
     let viewport = camera.viewport.unwrap_or(screen);
-    let view = View { viewport, view: camera.view(), projection: camera.projection(screen), convention: Convention::Direct3D9 };
+    let view = View {
+        viewport,
+        view: camera.view(),
+        projection: camera.projection(screen),
+        convention: Convention::Direct3D9,
+    };
     camera.clip.map_or(view, |plane| clipped(view, plane))
 }
 

@@ -96,7 +96,8 @@ impl Emitter {
 
     pub fn fountain(skin: Option<&Skin>, size: f32) -> Emitter {
         let (ghost, cull) = (Ghost::Screen, Cull::None);
-        let mut surface = Surface { lit: false, ghosted: true, ghost, cull, depth_write: false, ..Surface::default() };
+        let mut surface =
+            Surface { lit: false, ghosted: true, ghost, cull, depth_write: false, ..Surface::default() };
         surface.set_skin(skin);
         surface.sampler.filter = Filter::Nearest;
         Emitter {
@@ -123,10 +124,27 @@ impl Emitter {
     }
 
     /// Snow, or fire if `rising`, in a box of `size`. It is already under way.
-    pub fn drift(skin: Option<&Skin>, count: usize, size: Vec3, rising: bool, random: &mut Random) -> Emitter {
+    pub fn drift(
+        skin: Option<&Skin>,
+        count: usize,
+        size: Vec3,
+        rising: bool,
+        random: &mut Random,
+    ) -> Emitter {
         let drift = Some(Drift { half: size / 2.0, rising, due: 0.0 });
-        let mut emitter = Emitter { drift, rate: 4000, limit: count.min(Emitter::MAX_PARTICLES), ..Emitter::fountain(skin, 1.0) };
-        emitter.surface = Surface { ghosted: false, transparent: true, fogged: false, depth_read: false, ..emitter.surface };
+        let mut emitter = Emitter {
+            drift,
+            rate: 4000,
+            limit: count.min(Emitter::MAX_PARTICLES),
+            ..Emitter::fountain(skin, 1.0)
+        };
+        emitter.surface = Surface {
+            ghosted: false,
+            transparent: true,
+            fogged: false,
+            depth_read: false,
+            ..emitter.surface
+        };
         (0..count.min(300)).for_each(|_| emitter.advance_drift(0.1, random));
         emitter
     }
@@ -170,8 +188,15 @@ impl Emitter {
             let landed = floor && particle.position.y < 0.0;
             if landed && !particle.spark {
                 sparks.extend([(); 4].map(|()| {
-                    let velocity = random.upwards() * Vec3::new(1.0, random.share() * 1.5, 1.0) + particle.velocity.with_y(0.0) / 4.0;
-                    Particle { position: particle.position.with_y(0.0), velocity, life, spark: true, ..*particle }
+                    let velocity = random.upwards() * Vec3::new(1.0, random.share() * 1.5, 1.0)
+                        + particle.velocity.with_y(0.0) / 4.0;
+                    Particle {
+                        position: particle.position.with_y(0.0),
+                        velocity,
+                        life,
+                        spark: true,
+                        ..*particle
+                    }
                 }));
             }
             !landed && particle.life > 0.0
@@ -189,7 +214,8 @@ impl Emitter {
         if !self.visible {
             return;
         }
-        let world = Affine3A { matrix3: *self.orientation.matrix() * self.size, translation: self.position.into() };
+        let world =
+            Affine3A { matrix3: *self.orientation.matrix() * self.size, translation: self.position.into() };
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());
         let mut square = |centre: Vec3, half: f32, color: u32| {
             indices.extend([0, 1, 2, 0, 2, 3].map(|corner| vertices.len() as u32 + corner));
@@ -199,7 +225,9 @@ impl Emitter {
             }));
         };
         let matrix = if self.drift.is_some() {
-            self.particles.iter().for_each(|flake| square(flake.position, Emitter::FLAKE_SIZE / 2.0, flake.color));
+            self.particles
+                .iter()
+                .for_each(|flake| square(flake.position, Emitter::FLAKE_SIZE / 2.0, flake.color));
             Mat4::from(world)
         } else {
             self.sprites(painter.view.view * world, painter, square);
@@ -217,10 +245,12 @@ impl Emitter {
         let mut random = Random(self.particles.first().map_or(0, |first| first.life.to_bits()));
         for particle in self.particles.iter().rev() {
             let speed = particle.velocity.length();
-            let steps = 2 + [1.0, 2.0, 3.0, 3.5, 4.0, 4.5].iter().filter(|&&threshold| speed >= threshold).count();
+            let steps =
+                2 + [1.0, 2.0, 3.0, 3.5, 4.0, 4.5].iter().filter(|&&threshold| speed >= threshold).count();
             let head = particle.position + random.spread().signum() * self.fountain.chaos;
             for step in 0..steps {
-                let centre = to_view.transform_point3(head - particle.velocity * (0.04 * step as f32 / steps as f32));
+                let centre =
+                    to_view.transform_point3(head - particle.velocity * (0.04 * step as f32 / steps as f32));
                 // As Direct3D sizes a point sprite, with the emitter's size as the most pixels that one may span.
                 let pixels = (rows * self.size / 10.0 / centre.length()).min(self.size);
                 if centre.z > 0.0 {

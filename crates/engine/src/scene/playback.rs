@@ -19,7 +19,16 @@ pub struct Playback {
 impl Playback {
     pub fn new(frames: f32) -> Playback {
         let (playing, looping) = (false, false);
-        Playback { frame: 0.0, playing, looping, speed: 1.0, loop_start: 0.0, end: frames, glide_rate: 1.0, glide: None }
+        Playback {
+            frame: 0.0,
+            playing,
+            looping,
+            speed: 1.0,
+            loop_start: 0.0,
+            end: frames,
+            glide_rate: 1.0,
+            glide: None,
+        }
     }
 
     pub fn is_moving(&self) -> bool {

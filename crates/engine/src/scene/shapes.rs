@@ -21,7 +21,11 @@ pub enum Shape {
     /// A plain that faces -Z.
     FacingPlain(Vec2),
     Triangle([Vec3; 3]),
-    Sphere { diameter: f32, rows: u32, columns: u32 },
+    Sphere {
+        diameter: f32,
+        rows: u32,
+        columns: u32,
+    },
     /// As tall as it is wide, with open ends.
     Cylinder(f32),
     /// As tall as it is wide, with an open base.
@@ -52,7 +56,9 @@ impl Shape {
         match self {
             Shape::Box(size) => cuboid(size),
             Shape::Plain(size) => plain(size, Vec3::Z, [(1, 0), (0, 0), (1, 1), (0, 0), (0, 1), (1, 1)]),
-            Shape::FacingPlain(size) => plain(size, Vec3::NEG_Z, [(0, 0), (1, 0), (1, 1), (1, 1), (0, 1), (0, 0)]),
+            Shape::FacingPlain(size) => {
+                plain(size, Vec3::NEG_Z, [(0, 0), (1, 0), (1, 1), (1, 1), (0, 1), (0, 0)])
+            }
             Shape::Triangle([a, b, c]) => {
                 let corners = [(a, 0.0, 0.0), (b, 1.0, 0.0), (c, 1.0, 1.0)];
                 Geometry::new(corners.map(|(at, u, v)| vertex(at, Vec3::NEG_Z, u, v)).into(), Vec::new())
@@ -60,8 +66,10 @@ impl Shape {
             Shape::Sphere { diameter, rows, columns } => sphere(diameter / 2.0, rows.max(1), columns.max(1)),
             Shape::Cylinder(size) => {
                 let vertices = (0..=CYLINDER_SIDES).flat_map(|side| {
-                    let (out, u) = (outwards(side, CYLINDER_SIDES), 1.0 - side as f32 / CYLINDER_SIDES as f32);
-                    [(Vec3::Y, 0.0), (Vec3::NEG_Y, 1.0)].map(|(end, v)| vertex((out + end) * size / 2.0, out, u, v))
+                    let (out, u) =
+                        (outwards(side, CYLINDER_SIDES), 1.0 - side as f32 / CYLINDER_SIDES as f32);
+                    [(Vec3::Y, 0.0), (Vec3::NEG_Y, 1.0)]
+                        .map(|(end, v)| vertex((out + end) * size / 2.0, out, u, v))
                 });
                 Geometry { strip: true, ..Geometry::new(vertices.collect(), Vec::new()) }
             }
@@ -93,7 +101,12 @@ fn sphere(radius: f32, rows: u32, columns: u32) -> Geometry {
         let (width, height) = (row as f32 * (PI / rows as f32)).sin_cos();
         (0..=columns).map(move |column| {
             let out = (outwards(column, columns) * width).with_y(height);
-            vertex(out * radius, out.normalize(), 1.0 - column as f32 / columns as f32, row as f32 / rows as f32)
+            vertex(
+                out * radius,
+                out.normalize(),
+                1.0 - column as f32 / columns as f32,
+                row as f32 / rows as f32,
+            )
         })
     });
     let indices = (0..rows * (columns + 1)).flat_map(|upper| [upper, upper + columns + 1]);
@@ -112,7 +125,8 @@ fn cone(radius: f32) -> Geometry {
         }
         vertices.push(vertex(out.with_y(-radius), normal, u, 1.0));
     }
-    let indices = (0..CONE_SIDES).flat_map(|side| [2 * side, 2 * side + 1, (2 * side + 3).min(2 * CONE_SIDES)]);
+    let indices =
+        (0..CONE_SIDES).flat_map(|side| [2 * side, 2 * side + 1, (2 * side + 3).min(2 * CONE_SIDES)]);
     Geometry::new(vertices, indices.collect())
 }
 
@@ -123,7 +137,8 @@ pub struct ShapeCache(Vec<(Shape, Weak<Geometry>)>);
 impl ShapeCache {
     pub fn get(&mut self, shape: Shape) -> Rc<Geometry> {
         const KEPT: usize = 32;
-        let known = self.0.iter().position(|entry| entry.0 == shape).and_then(|at| self.0.remove(at).1.upgrade());
+        let known =
+            self.0.iter().position(|entry| entry.0 == shape).and_then(|at| self.0.remove(at).1.upgrade());
         let geometry = known.unwrap_or_else(|| Rc::new(shape.geometry()));
         self.0.insert(0, (shape, Rc::downgrade(&geometry)));
         self.0.truncate(KEPT);

@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use glam::{Vec3, Vec4};
 use sombre_raster::{Arg, Blend, Combine, Coords, Cull, DepthTest, Factor, Filter, Fog, Material, Mip, Op};
-use sombre_raster::{Sampler, Stage, Style, Wrap};
+use sombre_raster::{Sampler, Stage, Style, Texture, Wrap};
 
-use crate::Image;
+use crate::{Image, Picture};
 
 /// An image on a surface.
 #[derive(Clone, Debug)]
@@ -16,6 +16,22 @@ pub struct Skin {
     pub number: i32,
     /// The file that a saved model names.
     pub name: Rc<str>,
+}
+
+impl Skin {
+    /// A cube map from the faces towards +X, -X, +Y, -Y, +Z and -Z, at the size of the first. A missing one is black.
+    pub fn cube(faces: [Option<Skin>; 6]) -> Skin {
+        let size = faces.iter().flatten().next().map_or(1, |face| face.image.width().min(2048));
+        let stretched = |face: Skin| {
+            let Picture { width, height, pixels } = face.image.picture();
+            let nearest =
+                |at: u32| pixels[(at / size * height / size * width + at % size * width / size) as usize];
+            (0..size * size).map(nearest).collect::<Vec<_>>()
+        };
+        let faces = faces.map(|face| face.map(stretched).unwrap_or_default());
+        let image = Image::from_texture(Texture::cube(size, faces.each_ref().map(Vec::as_slice)), false);
+        Skin { image, number: 0, name: "".into() }
+    }
 }
 
 /// The look of one material's triangles.
@@ -36,7 +52,12 @@ pub struct Overlay {
 
 impl Overlay {
     pub fn new(skin: Option<Skin>, op: Op, coords: Coords) -> Overlay {
-        Overlay { skin, combine: Combine::new(op, Arg::Texture, Arg::Current), coords, sampler: Surface::SAMPLER }
+        Overlay {
+            skin,
+            combine: Combine::new(op, Arg::Texture, Arg::Current),
+            coords,
+            sampler: Surface::SAMPLER,
+        }
     }
 }
 
@@ -138,7 +159,8 @@ pub(super) struct Atmosphere {
 }
 
 impl Surface {
-    pub const SAMPLER: Sampler = Sampler { filter: Filter::Bilinear, mip: Mip::Linear, wrap: [Wrap::Repeat; 2] };
+    pub const SAMPLER: Sampler =
+        Sampler { filter: Filter::Bilinear, mip: Mip::Linear, wrap: [Wrap::Repeat; 2] };
     const HARD_EDGE: u8 = 207;
     const WHITE: Material = Material {
         diffuse: Vec4::ONE,
@@ -164,14 +186,17 @@ impl Surface {
     pub fn set_color(&mut self, color: Vec4) {
         self.set_skin(None);
         self.alpha = None;
-        self.edit_materials(|material| *material = Material { diffuse: color, power: 10.0, ..Surface::WHITE });
+        self.edit_materials(|material| {
+            *material = Material { diffuse: color, power: 10.0, ..Surface::WHITE }
+        });
     }
 
     /// Makes the surface a matt grey, which may be brighter than white.
     pub fn fade(&mut self, level: f32) {
         let grey = Vec3::splat(level);
         self.edit_materials(|material| {
-            *material = Material { diffuse: grey.extend(1.0), ambient: grey, power: material.power, ..Surface::WHITE }
+            *material =
+                Material { diffuse: grey.extend(1.0), ambient: grey, power: material.power, ..Surface::WHITE }
         });
     }
 
@@ -236,7 +261,10 @@ impl Surface {
             stages: [first, second],
             factor: u32::from(alpha.unwrap_or(u8::MAX)) << 24 | 0xff_ffff,
             // Ghosts add to the picture, so they fade to black.
-            fog: air.fog.filter(|_| self.fogged).map(|fog| if self.ghosted { Fog { color: 0, ..fog } } else { fog }),
+            fog: air
+                .fog
+                .filter(|_| self.fogged)
+                .map(|fog| if self.ghosted { Fog { color: 0, ..fog } } else { fog }),
             ..Style::default()
         }
     }

@@ -33,7 +33,9 @@ impl Terrain {
 
     /// `None` unless the picture is square. The terrain starts out covering X and Z from 0 up.
     pub fn new(picture: &Picture) -> Option<Terrain> {
-        let grey = |pixel: &u32| (pixel.to_le_bytes()[..3].iter().map(|&part| u32::from(part)).sum::<u32>() / 3) as u8;
+        let grey = |pixel: &u32| {
+            (pixel.to_le_bytes()[..3].iter().map(|&part| u32::from(part)).sum::<u32>() / 3) as u8
+        };
         (picture.width == picture.height).then(|| Terrain {
             position: Vec3::Z * picture.width as f32,
             surface: Surface { lit: false, ..Surface::default() },
@@ -66,14 +68,22 @@ impl Terrain {
         self.draw_patch([0, 0, self.side.next_power_of_two().max(PATCH)], eye, &mut style, painter);
     }
 
-    fn draw_patch(&mut self, key @ [x, z, size]: [usize; 3], eye: Vec3, style: &mut Style, painter: &mut Painter) {
+    fn draw_patch(
+        &mut self,
+        key @ [x, z, size]: [usize; 3],
+        eye: Vec3,
+        style: &mut Style,
+        painter: &mut Painter,
+    ) {
         let origin = self.position - Vec3::Z * self.side();
         let low = origin + Vec3::new(x as f32, 0.0, z as f32);
         let extent = Extent::new(low, low + Vec3::new(size as f32, Terrain::HEIGHT, size as f32));
         if x >= self.side || z >= self.side || !painter.frustum.sees_box(extent) {
             return;
         }
-        if size > PATCH && eye.distance(eye.max(extent.min.into()).min(extent.max.into())) < DETAIL * size as f32 {
+        if size > PATCH
+            && eye.distance(eye.max(extent.min.into()).min(extent.max.into())) < DETAIL * size as f32
+        {
             let half = size / 2;
             for [across, along] in [[0, 0], [half, 0], [0, half], [half, half]] {
                 self.draw_patch([x + across, z + along, half], eye, style, painter);
@@ -92,11 +102,17 @@ impl Terrain {
     fn mesh(&self, [left, near, size]: [usize; 3]) -> Mesh {
         let step = size / PATCH;
         grid_mesh([PATCH + 2; 2], |column, row| {
-            let [x, z] = [(left, column), (near, row)].map(|(start, at)| (start + (at.clamp(1, PATCH + 1) - 1) * step).min(self.side));
+            let [x, z] = [(left, column), (near, row)]
+                .map(|(start, at)| (start + (at.clamp(1, PATCH + 1) - 1) * step).min(self.side));
             let hangs = [column, row].iter().any(|at| !(1..=PATCH + 1).contains(at));
             let height = self.height(x, z) - if hangs { 4.0 * step as f32 } else { 0.0 };
             let uv = Vec2::new(x as f32, (self.side - z) as f32) / self.side();
-            Vertex { position: Vec3::new(x as f32, height.max(0.0), z as f32), normal: Vec3::Y, uv: [uv; 2], ..Vertex::default() }
+            Vertex {
+                position: Vec3::new(x as f32, height.max(0.0), z as f32),
+                normal: Vec3::Y,
+                uv: [uv; 2],
+                ..Vertex::default()
+            }
         })
     }
 }

@@ -11,11 +11,13 @@ const NUMBERING: Numbering =
 pub(crate) struct Images {
     all: Numbered<Image>,
     color_key: u32,
+    /// The files that images came from, which a saved object names as its textures.
+    pub paths: rustc_hash::FxHashMap<i32, std::rc::Rc<str>>,
 }
 
 impl Default for Images {
     fn default() -> Images {
-        Images { all: Numbered::new(&NUMBERING), color_key: OPAQUE }
+        Images { all: Numbered::new(&NUMBERING), color_key: OPAQUE, paths: Default::default() }
     }
 }
 
@@ -49,6 +51,7 @@ impl Machine {
         silent: Option<bool>,
     ) -> Result {
         NUMBERING.check(image)?;
+        self.images.paths.insert(image, path.as_str().into());
         match self.load_picture(&path, Some(self.images.color_key), 506) {
             Err(_) if silent == Some(true) => Ok(()),
             picture => self.set_image(image, Image::new(&picture?, exact != Some(1))),

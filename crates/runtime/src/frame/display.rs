@@ -182,6 +182,7 @@ impl Machine {
         self.bitmaps = Bitmaps::new(width, height, self.bitmaps.screen().renderer().clone());
         self.images.clear();
         self.sprites.clear();
+        self.forget_world();
         self.pen = Pen { ink: self.pen.ink, paper: self.pen.paper, ..Pen::default() };
     }
 

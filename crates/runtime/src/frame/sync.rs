@@ -82,6 +82,9 @@ impl Machine {
         }
         self.host.end_frame(pace)?;
         self.frames.turns.reset();
+        if self.world.moving {
+            self.note_visible_change();
+        }
         self.frames.rate.count(self.host.now());
         self.next_input()
     }
@@ -117,10 +120,6 @@ impl Machine {
             self.draw_world();
         }
     }
-
-    // Stand-ins until the 3D scene brings its own.
-    fn draw_world(&mut self) {}
-    fn advance_world(&mut self) {}
 
     fn present(&mut self) {
         let screen = self.bitmaps.screen();

@@ -28,8 +28,11 @@ impl TurnedBox {
     pub fn overlaps(&self, other: &TurnedBox) -> bool {
         let [own, theirs] = [self, other].map(|turned| [0, 1, 2].map(|axis| turned.axes.col(axis)));
         let edges = own.into_iter().flat_map(|edge| theirs.map(|other| edge.cross(other)));
-        let mut directions = own.into_iter().chain(theirs).chain(edges.filter(|cross| cross.length_squared() > 1e-8));
-        directions.all(|along| (other.centre - self.centre).dot(along).abs() <= self.reach(along) + other.reach(along))
+        let mut directions =
+            own.into_iter().chain(theirs).chain(edges.filter(|cross| cross.length_squared() > 1e-8));
+        directions.all(|along| {
+            (other.centre - self.centre).dot(along).abs() <= self.reach(along) + other.reach(along)
+        })
     }
 
     /// The axis of this box along which `other` is furthest outside it.
@@ -60,7 +63,8 @@ impl Side {
     /// How far `mover` has gone in through this side of `obstacle`.
     pub fn depth(self, mover: Extent, obstacle: Extent) -> Vec3A {
         let mut depth = Vec3A::ZERO;
-        depth[self.axis] = if self.low { mover.max - obstacle.min } else { mover.min - obstacle.max }[self.axis];
+        depth[self.axis] =
+            if self.low { mover.max - obstacle.min } else { mover.min - obstacle.max }[self.axis];
         depth
     }
 }

@@ -41,7 +41,14 @@ pub struct Collider {
 
 impl Default for Collider {
     fn default() -> Collider {
-        Collider { active: true, shape: ColliderShape::Sphere, turns: false, boxed: false, bounds: None, automatic: None }
+        Collider {
+            active: true,
+            shape: ColliderShape::Sphere,
+            turns: false,
+            boxed: false,
+            bounds: None,
+            automatic: None,
+        }
     }
 }
 
@@ -67,7 +74,8 @@ struct Solid {
 
 impl Solid {
     fn fixed_box(&self, at: Vec3A) -> Extent {
-        Extent { min: self.bounds.extent.min * self.scale, max: self.bounds.extent.max * self.scale }.moved(at)
+        Extent { min: self.bounds.extent.min * self.scale, max: self.bounds.extent.max * self.scale }
+            .moved(at)
     }
 
     fn turned_box(&self, at: Vec3A) -> TurnedBox {
@@ -83,7 +91,8 @@ impl Solid {
     /// Holds it under every kind of test.
     fn reach(&self) -> Sphere {
         let corner = self.bounds.extent.min.abs().max(self.bounds.extent.max.abs()).length();
-        let radius = corner.max(self.bounds.centre.length() + self.bounds.radius) * self.scale.abs().max_element();
+        let radius =
+            corner.max(self.bounds.centre.length() + self.bounds.radius) * self.scale.abs().max_element();
         Sphere { centre: self.position.into(), radius }
     }
 
@@ -153,7 +162,8 @@ impl Scene {
     /// Whether any of the five lines that DarkBASIC draws through `ball` meets the triangles of `mesh`.
     fn pierces(&self, ball: &Solid, mesh: &Solid) -> bool {
         // The slanted ones are drawn 0.6 of the radius along each axis, and then cut to 1.2 radii.
-        let slanted = [Vec3::ONE, Vec3::new(1.0, 1.0, -1.0)].map(|slant| (slant * -0.6, slant * (1.2 / 3.0_f32.sqrt() - 0.6)));
+        let slanted = [Vec3::ONE, Vec3::new(1.0, 1.0, -1.0)]
+            .map(|slant| (slant * -0.6, slant * (1.2 / 3.0_f32.sqrt() - 0.6)));
         let mut lines = Vec3::AXES.map(|axis| (-axis, axis)).into_iter().chain(slanted);
         let point = |offset: Vec3| Vec3::from(ball.position) + offset * ball.bounds.radius;
         mesh.id.is_some_and(|id| lines.any(|(from, to)| self.trace(id, point(from), point(to)).is_some()))
@@ -164,7 +174,8 @@ impl Scene {
         self.refresh();
         let reach = solid.reach();
         let slots = self.index.find(|sphere| sphere.touches(reach));
-        let mut ids: Vec<_> = slots.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| Some(id) != solid.id).collect();
+        let mut ids: Vec<_> =
+            slots.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| Some(id) != solid.id).collect();
         ids.sort_by_key(|&id| self.object(id).serial);
         ids
     }
@@ -173,7 +184,9 @@ impl Scene {
     pub fn overlap_any(&mut self, id: ObjectId) -> Option<(ObjectId, Vec3)> {
         let solid = self.solid(id)?;
         let others = self.neighbours(&solid);
-        let touches = others.into_iter().filter_map(|other| Some((other, self.solids_overlap(&solid, &self.solid(other)?)?)));
+        let touches = others
+            .into_iter()
+            .filter_map(|other| Some((other, self.solids_overlap(&solid, &self.solid(other)?)?)));
         let largest = |(_, most): (ObjectId, Vec3A), (other, push): (ObjectId, Vec3A)| {
             (other, Vec3A::select(push.abs().cmpgt(most.abs()), push, most))
         };
@@ -195,7 +208,8 @@ impl Scene {
         let mut touched = false;
         for other in self.neighbours(solid).into_iter().filter_map(|other| self.solid(other)) {
             if let Some(push) = self.solids_overlap(solid, &other) {
-                let slides = response == Response::Slide && (solid.boxed || ![solid.shape, other.shape].contains(&ColliderShape::Polygons));
+                let slides = response == Response::Slide
+                    && (solid.boxed || ![solid.shape, other.shape].contains(&ColliderShape::Polygons));
                 solid.position = if slides { solid.position - push } else { solid.previous };
                 touched = true;
             }
@@ -206,10 +220,21 @@ impl Scene {
     /// Pushes back the objects with automatic collision that have moved into others in this frame.
     pub fn collide_automatically(&mut self) {
         self.refresh();
-        for id in self.busy.iter().copied().filter(|&id| self.object(id).collider.automatic.is_some()).collect::<Vec<_>>() {
+        for id in self
+            .busy
+            .iter()
+            .copied()
+            .filter(|&id| self.object(id).collider.automatic.is_some())
+            .collect::<Vec<_>>()
+        {
             let object = self.object(id);
-            let (Some(response), Some(mut solid)) = (object.collider.automatic, self.solid(id)) else { continue };
-            if object.touched_in == self.frame && object.glue.is_none() && self.push_clear(&mut solid, response) {
+            let (Some(response), Some(mut solid)) = (object.collider.automatic, self.solid(id)) else {
+                continue;
+            };
+            if object.touched_in == self.frame
+                && object.glue.is_none()
+                && self.push_clear(&mut solid, response)
+            {
                 let object = self.object_mut(id);
                 object.position = solid.position.into();
                 if solid.shape != ColliderShape::Sphere {

@@ -25,7 +25,11 @@ impl Scene {
             let Some((geometry, place)) = body.posed(limb) else { continue };
             let inverse = (world * place).inverse();
             let direction = inverse.transform_vector3a(Vec3A::from(to - from));
-            let mut ray = Ray { from: inverse.transform_point3a(from.into()), direction, limit: nearest.unwrap_or(1.0) };
+            let mut ray = Ray {
+                from: inverse.transform_point3a(from.into()),
+                direction,
+                limit: nearest.unwrap_or(1.0),
+            };
             if geometry.trace(&mut ray).is_some() {
                 nearest = Some(ray.limit);
             }
@@ -34,7 +38,12 @@ impl Scene {
     }
 
     /// The first of the chosen objects that the line meets, and how far from `from` it does so.
-    pub fn pick(&mut self, from: Vec3, to: Vec3, chosen: impl Fn(&Object) -> bool) -> Option<(ObjectId, f32)> {
+    pub fn pick(
+        &mut self,
+        from: Vec3,
+        to: Vec3,
+        chosen: impl Fn(&Object) -> bool,
+    ) -> Option<(ObjectId, f32)> {
         self.refresh();
         let near = self.index.find(|sphere| sphere.touches_segment(from, to));
         let ids = near.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| chosen(self.object(id)));

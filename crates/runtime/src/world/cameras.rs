@@ -1,0 +1,366 @@
+//! Cameras and their backdrops.
+
+use std::collections::BTreeMap;
+
+use glam::{Vec3, vec2, vec3};
+use sombre_engine::scene::{Camera, RotationOrder};
+use sombre_engine::{Canvas, Image, OPAQUE, Picture};
+use sombre_raster::Rect;
+
+use super::{CAMERAS, World};
+use crate::{Error, Machine, Result, commands};
+
+pub(super) struct Cameras {
+    pub all: BTreeMap<i32, Camera>,
+    /// Cameras draw in the order in which they were made.
+    pub order: Vec<i32>,
+    /// Where the cameras that draw to an image do so.
+    pub films: BTreeMap<i32, (Canvas, Image)>,
+    current: i32,
+    pub autocam: bool,
+    /// Until the first 3D thing is made, or a backdrop is switched off.
+    backdrop_waits: bool,
+}
+
+impl Default for Cameras {
+    fn default() -> Cameras {
+        let all = [(0, Camera::default())].into();
+        Cameras {
+            all,
+            order: vec![0],
+            films: BTreeMap::new(),
+            current: 0,
+            autocam: true,
+            backdrop_waits: true,
+        }
+    }
+}
+
+impl Cameras {
+    /// `None` is the current camera.
+    pub fn get_mut(&mut self, number: Option<i32>) -> Result<&mut Camera> {
+        CAMERAS.find_mut(&mut self.all, number.unwrap_or(self.current))
+    }
+
+    /// Reacts to a new object, matrix or the like.
+    pub fn show_new(&mut self, centre: Vec3, radius: f32) {
+        let Some(camera) = self.all.get_mut(&self.current) else { return };
+        camera.backdrop.on |= std::mem::take(&mut self.backdrop_waits);
+        if self.autocam {
+            camera.frame(centre, radius);
+        }
+    }
+}
+
+impl World {
+    /// `None` is the current camera.
+    pub(super) fn camera(&self, number: Option<i32>) -> Result<&Camera> {
+        CAMERAS.find(&self.cameras.all, number.unwrap_or(self.cameras.current))
+    }
+}
+
+impl Machine {
+    fn edit_camera(&mut self, camera: i32, edit: impl FnOnce(&mut Camera)) -> Result {
+        self.world_mut().cameras.get_mut(Some(camera)).map(edit)
+    }
+
+    fn change_camera_angles(&mut self, camera: i32, change: impl FnOnce(Vec3) -> Vec3) -> Result {
+        self.edit_camera(camera, |camera| camera.orientation.set_angles(change(camera.orientation.angles())))
+    }
+
+    fn turn_camera(&mut self, camera: i32, axis: Vec3, angle: f32) -> Result {
+        self.edit_camera(camera, |camera| camera.orientation.turn(axis, angle))
+    }
+}
+
+fn not_camera_zero(camera: i32, verb: &str) -> Result {
+    if camera == 0 {
+        Err(Error::new(7205, format!("camera 0 always exists, and cannot be {verb}")))
+    } else {
+        Ok(())
+    }
+}
+
+#[commands]
+impl Machine {
+    /// Adds `camera`, which draws over the earlier ones, on green, until `set camera view` gives it a place of its own.
+    fn make_camera(&mut self, camera: i32) -> Result {
+        not_camera_zero(camera, "made")?;
+        let cameras = &mut self.world_mut().cameras;
+        CAMERAS.check_unused(&cameras.all, camera)?;
+        let shape = |view: Rect| view.width() as f32 / view.height().max(1) as f32;
+        let mut made = Camera {
+            aspect: cameras.all[&0].viewport.map(shape),
+            mask: 1 << camera.min(31),
+            ..Camera::default()
+        };
+        (made.backdrop.on, made.backdrop.color) = (true, 0xff00_8000);
+        cameras.all.insert(camera, made);
+        cameras.order.push(camera);
+        Ok(())
+    }
+
+    /// Deletes `camera`. If it was the current one, camera 0 takes over.
+    fn delete_camera(&mut self, camera: i32) -> Result {
+        not_camera_zero(camera, "deleted")?;
+        let cameras = &mut self.world_mut().cameras;
+        CAMERAS.delete(&mut cameras.all, camera)?;
+        cameras.order.retain(|&number| number != camera);
+        cameras.films.remove(&camera);
+        cameras.current = if cameras.current == camera { 0 } else { cameras.current };
+        Ok(())
+    }
+
+    /// 1 if `camera` exists.
+    fn camera_exist(&self, camera: i32) -> Result<bool> {
+        CAMERAS.is_in(&self.world.cameras.all, camera)
+    }
+
+    /// Makes `camera` the one that commands without a camera number act on.
+    fn set_current_camera(&mut self, camera: i32) -> Result {
+        self.world.camera(Some(camera))?;
+        self.world.cameras.current = camera;
+        Ok(())
+    }
+
+    /// Moves the current camera to look at each new object or matrix. This is the default.
+    fn autocam_on(&mut self) {
+        self.world.cameras.autocam = true;
+    }
+
+    /// Leaves the camera alone when things are made.
+    fn autocam_off(&mut self) {
+        self.world.cameras.autocam = false;
+    }
+
+    /// Makes `camera` draw into a new `image` in place of the screen; -1 undoes that. `alpha` and `format` are ignored.
+    fn set_camera_to_image(
+        &mut self,
+        camera: i32,
+        image: i32,
+        width: i32,
+        height: i32,
+        _alpha: Option<i32>,
+        _format: Option<u32>,
+    ) -> Result {
+        self.world.camera(Some(camera))?;
+        if image == -1 {
+            self.world.cameras.films.remove(&camera);
+            return Ok(());
+        }
+        let (width, height) = Picture::check_size(width.into(), height.into())
+            .map_err(|cause| Error::new(505, cause.to_string()))?;
+        let film = Canvas::new(width, height, self.bitmaps.screen().renderer().clone());
+        let blank =
+            Image::new(&Picture { width, height, pixels: vec![OPAQUE; (width * height) as usize] }, false);
+        self.set_image(image, blank)?;
+        let (image, view) = (self.images.get(image)?.clone(), film.rect());
+        self.world.cameras.films.insert(camera, (film, image));
+        self.edit_camera(camera, |camera| camera.viewport = Some(view))
+    }
+
+    /// Unless `mode` is 0, `camera` draws only what lies on the side of a plane that its normal points to. The plane
+    /// goes through a point. It has no effect while the camera itself is on that side.
+    fn set_camera_clip(
+        &mut self,
+        camera: i32,
+        mode: bool,
+        x: f32,
+        y: f32,
+        z: f32,
+        normal_x: f32,
+        normal_y: f32,
+        normal_z: f32,
+    ) -> Result {
+        let normal = vec3(normal_x, normal_y, normal_z);
+        self.edit_camera(camera, |camera| {
+            camera.clip = mode.then(|| normal.extend(-normal.dot(vec3(x, y, z))))
+        })
+    }
+
+    /// Moves `camera` forwards or back by `step` and turns it by `turn` degrees while the arrow keys are down.
+    /// It is kept level.
+    fn control_camera_using_arrowkeys(&mut self, camera: i32, step: f32, turn: f32) -> Result {
+        // Windows numbers the arrow keys 37 to 40.
+        let [left, up, right, down] = [37, 38, 39, 40].map(|key| f32::from(self.get_key_state(key) != 0));
+        self.edit_camera(camera, |camera| {
+            camera.position += camera.orientation.forward() * (up - down) * step;
+            camera.orientation.set_angles(Vec3::Y * (camera.orientation.angles().y + (right - left) * turn));
+        })
+    }
+
+    /// Puts `camera` at the point in a vector3.
+    #[name("position camera")]
+    fn position_camera_at_vector(&mut self, camera: i32, vector: i32) -> Result {
+        let position = self.vector3(vector)?;
+        self.edit_camera(camera, |camera| camera.position = position)
+    }
+
+    /// Gives `camera` the angles in a vector3.
+    #[name("rotate camera")]
+    fn rotate_camera_to_vector(&mut self, camera: i32, vector: i32) -> Result {
+        let angles = self.vector3(vector)?;
+        self.change_camera_angles(camera, |_| angles)
+    }
+
+    /// Copies the position of `camera` to a vector3.
+    fn set_vector3_to_camera_position(&mut self, vector: i32, camera: i32) -> Result {
+        self.set_vector3_to(vector, self.world.camera(Some(camera))?.position)
+    }
+
+    /// Copies the angles of `camera` to a vector3.
+    fn set_vector3_to_camera_rotation(&mut self, vector: i32, camera: i32) -> Result {
+        self.set_vector3_to(vector, self.world.camera(Some(camera))?.orientation.angles())
+    }
+
+    /// Copies the current camera's view, from the world to its own space, to a matrix4.
+    fn view_matrix4(&mut self, matrix: i32) -> Result {
+        self.vectors.set_matrix(matrix, self.world.camera(None)?.view())
+    }
+
+    /// Copies the current camera's projection to a matrix4.
+    fn projection_matrix4(&mut self, matrix: i32) -> Result {
+        self.vectors.set_matrix(matrix, self.world.camera(None)?.projection(self.screen_rect()))
+    }
+
+    /// Sets the colour of the backdrop of `camera`. `foreground` is for shaders.
+    #[name("color backdrop")]
+    fn color_backdrop_and_foreground(&mut self, camera: i32, color: u32, _foreground: u32) -> Result {
+        self.color_backdrop(camera, color)
+    }
+}
+
+/// Declares each command twice: with a camera's number first, and without it for the current camera.
+macro_rules! for_either_camera {
+    (|$machine:ident, $camera:ident| $($(#[doc = $help:literal])+ $name:literal: $numbered:ident, $current:ident($($parameter:ident: $type:ty),*) { $($body:tt)+ })+) => {
+        #[commands]
+        impl Machine {$(
+            $(#[doc = $help])+
+            #[name($name)]
+            fn $current(&mut self $(, $parameter: $type)*) -> Result {
+                self.$numbered(self.world.cameras.current $(, $parameter)*)
+            }
+
+            /// The same for `camera` in place of the current one.
+            #[name($name)]
+            pub(super) fn $numbered(&mut self, $camera: i32 $(, $parameter: $type)*) -> Result {
+                let $machine = self;
+                $($body)+
+            }
+        )+}
+    };
+}
+
+pub(super) mod either {
+    use super::*;
+
+    for_either_camera! { |m, camera|
+        /// Puts the camera at a point. X is right, Y up and Z away.
+        "position camera": position_camera, position_current(x: f32, y: f32, z: f32) {
+            m.edit_camera(camera, |camera| camera.position = vec3(x, y, z))
+        }
+        /// Moves the camera the way that it looks.
+        "move camera": move_camera, move_current(distance: f32) {
+            m.edit_camera(camera, |camera| camera.position += camera.orientation.forward() * distance)
+        }
+        /// Turns the camera to look at a point.
+        "point camera": point_camera, point_current(x: f32, y: f32, z: f32) {
+            m.edit_camera(camera, |camera| camera.orientation.face(vec3(x, y, z) - camera.position))
+        }
+        /// Sets the camera's angles, in degrees. It turns about the world's X axis, then Y, then Z.
+        "rotate camera": rotate_camera, rotate_current(x: f32, y: f32, z: f32) {
+            m.change_camera_angles(camera, |_| vec3(x, y, z))
+        }
+        /// Sets the camera's X angle.
+        "xrotate camera": xrotate_camera, xrotate_current(angle: f32) {
+            m.change_camera_angles(camera, |angles| angles.with_x(angle))
+        }
+        /// Sets the camera's Y angle.
+        "yrotate camera": yrotate_camera, yrotate_current(angle: f32) {
+            m.change_camera_angles(camera, |angles| angles.with_y(angle))
+        }
+        /// Sets the camera's Z angle.
+        "zrotate camera": zrotate_camera, zrotate_current(angle: f32) {
+            m.change_camera_angles(camera, |angles| angles.with_z(angle))
+        }
+        /// Turns the camera to its own left by `angle` degrees.
+        "turn camera left": turn_camera_left, turn_current_left(angle: f32) { m.turn_camera(camera, Vec3::NEG_Y, angle) }
+        /// Turns the camera to its own right by `angle` degrees.
+        "turn camera right": turn_camera_right, turn_current_right(angle: f32) { m.turn_camera(camera, Vec3::Y, angle) }
+        /// Makes the camera look `angle` degrees higher.
+        "pitch camera up": pitch_camera_up, pitch_current_up(angle: f32) { m.turn_camera(camera, Vec3::NEG_X, angle) }
+        /// Makes the camera look `angle` degrees lower.
+        "pitch camera down": pitch_camera_down, pitch_current_down(angle: f32) { m.turn_camera(camera, Vec3::X, angle) }
+        /// Lowers the camera's left side by `angle` degrees.
+        "roll camera left": roll_camera_left, roll_current_left(angle: f32) { m.turn_camera(camera, Vec3::Z, angle) }
+        /// Lowers the camera's right side by `angle` degrees.
+        "roll camera right": roll_camera_right, roll_current_right(angle: f32) { m.turn_camera(camera, Vec3::NEG_Z, angle) }
+        /// Makes the camera's angles turn it about X, then Y, then Z. This is the default.
+        "set camera rotation xyz": set_camera_rotation_xyz, set_current_rotation_xyz() {
+            m.edit_camera(camera, |camera| camera.orientation.set_order(RotationOrder::Xyz))
+        }
+        /// Makes the camera's angles turn it about Z, then Y, then X.
+        "set camera rotation zyx": set_camera_rotation_zyx, set_current_rotation_zyx() {
+            m.edit_camera(camera, |camera| camera.orientation.set_order(RotationOrder::Zyx))
+        }
+        /// Turns the camera as `object` is turned.
+        "set camera to object orientation": orient_camera, orient_current(object: i32) {
+            let orientation = m.world.object(object)?.orientation;
+            m.edit_camera(camera, |camera| camera.orientation = orientation)
+        }
+        /// Moves the camera 1/`smoothness` of the way to a place `distance` behind a point and `height` above it, and
+        /// turns it towards the point. `angle` is the way that the point faces. As in the original, `collide` is ignored.
+        "set camera to follow": follow_with_camera, follow_with_current(
+            x: f32, y: f32, z: f32, angle: f32, distance: f32, height: f32, smoothness: f32, _collide: i32
+        ) {
+            let (target, (across, along)) = (vec3(x, y, z), angle.to_radians().sin_cos());
+            let place = target + vec3(-across * distance, height, -along * distance);
+            m.edit_camera(camera, |camera| camera.follow(target, place, smoothness))
+        }
+        /// Sets the nearest and furthest distances that the camera draws. They start as 1 and 3000.
+        "set camera range": set_camera_range, set_current_range(near: f32, far: f32) {
+            m.edit_camera(camera, |camera| (camera.near, camera.far) = (near, far))
+        }
+        /// Sets the camera's field of view from top to bottom, in degrees. It starts as about 62.
+        "set camera fov": set_camera_fov, set_current_fov(angle: f32) {
+            m.edit_camera(camera, |camera| camera.field_of_view = angle)
+        }
+        /// Sets the width over the height of what the camera sees. It starts as the screen's.
+        "set camera aspect": set_camera_aspect, set_current_aspect(aspect: f32) {
+            m.edit_camera(camera, |camera| camera.aspect = Some(aspect))
+        }
+        /// Sets the part of the screen that the camera draws to. Its aspect does not change.
+        "set camera view": set_camera_view, set_current_view(left: i32, top: i32, right: i32, bottom: i32) {
+            m.edit_camera(camera, |camera| camera.viewport = Some(Rect::new(left, top, right, bottom)))
+        }
+        /// Fills the camera's part of the screen with `color` now.
+        "clear camera view": clear_camera_view, clear_current_view(color: u32) {
+            let view = m.world.camera(Some(camera))?.viewport.unwrap_or(Rect::ALL);
+            m.canvas().list().clear(view, Some(color | OPAQUE), true);
+            Ok(())
+        }
+        /// Fills the camera's view with its backdrop before each frame. The first 3D thing that is made does this too.
+        "backdrop on": backdrop_on, current_backdrop_on() { m.edit_camera(camera, |camera| camera.backdrop.on = true) }
+        /// Makes the camera draw over what is already on the screen.
+        "backdrop off": backdrop_off, current_backdrop_off() {
+            m.world.cameras.backdrop_waits = false;
+            m.edit_camera(camera, |camera| camera.backdrop.on = false)
+        }
+        /// Sets the colour of the camera's backdrop.
+        "color backdrop": color_backdrop, color_current_backdrop(color: u32) {
+            if camera == 0 {
+                m.frames.wipe_color = color | OPAQUE;
+            }
+            m.edit_camera(camera, |camera| camera.backdrop.color = color)
+        }
+        /// Stretches `image` over the camera's backdrop; 0 removes it.
+        "texture backdrop": texture_backdrop, texture_current_backdrop(image: i32) {
+            let skin = (image != 0).then(|| m.skin(image)).transpose()?;
+            m.edit_camera(camera, |camera| camera.backdrop.image = skin.map(|skin| skin.image))
+        }
+        /// Shifts the backdrop's image by `x` and `y` of its pixels from where it started.
+        "scroll backdrop": scroll_backdrop, scroll_current_backdrop(x: i32, y: i32) {
+            m.edit_camera(camera, |camera| camera.backdrop.scroll = vec2(x as f32, y as f32))
+        }
+    }
+}
