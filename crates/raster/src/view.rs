@@ -1,7 +1,7 @@
 //! Cameras and lights.
 
 use crate::Rect;
-use glam::{Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 /// The most lights that shine on one draw.
 pub const MAX_LIGHTS: usize = 8;
@@ -59,7 +59,8 @@ impl Camera {
         Camera {
             to_screen: rows.transpose() * view.view,
             view: view.view,
-            eye: view.view.inverse().w_axis.truncate(),
+            // Unlike those of its vector types, the inverse of glam's `Mat3` rounds alike on every processor.
+            eye: -(Mat3::from_mat4(view.view).inverse() * view.view.w_axis.truncate()),
             forward,
             scissor: viewport.intersect(Rect::ALL),
         }

@@ -7,7 +7,7 @@ use crate::simd::*;
 use crate::state::State;
 use crate::view::Camera;
 use crate::{Coords, DrawList, Light, LightKind, Material};
-use glam::{Mat3A, Mat4, Vec3, Vec4};
+use glam::{Mat3, Mat4, Vec3, Vec4};
 
 type Vector<S> = [F32<S>; 3];
 
@@ -89,7 +89,7 @@ pub struct Surfaces<'a> {
     lights: &'a [Light],
     /// The rows of the model matrix, and of the matrix for normals.
     model: Mat4,
-    normals: Mat3A,
+    normals: Mat3,
     /// Gives the share of a model-space point's colour that fog leaves.
     fog: Vec4,
     needs_normal: bool,
@@ -120,9 +120,9 @@ impl<'a> Surfaces<'a> {
         let needs_eye = generates || state.specular;
         let has_lamps = lights.iter().any(|light| !matches!(light.kind, LightKind::Directional { .. }));
         let needs_position = needs_eye || (needs_normal && has_lamps);
-        let normals = if needs_normal { Mat3A::from_mat4(draw.model).inverse() } else { Mat3A::ZERO };
+        let normals = if needs_normal { Mat3::from_mat4(draw.model).inverse() } else { Mat3::ZERO };
         // A flattened object has no inverse, but is still lit.
-        let normals = if normals.is_finite() { normals } else { Mat3A::from_mat4(model) };
+        let normals = if normals.is_finite() { normals } else { Mat3::from_mat4(model) };
         Surfaces { draw, state, camera, lights, model, normals, fog, needs_normal, needs_position, needs_eye }
     }
 
@@ -145,7 +145,7 @@ impl<'a> Surfaces<'a> {
                 let mut world = World { position: [zero; 3], normal: [zero; 3], to_eye: [zero; 3] };
                 if self.needs_normal {
                     let normal = per_axis!(|i| block.normal[i].get(simd));
-                    world.normal = per_axis!(|i| along(self.normals.col(i).into(), normal));
+                    world.normal = per_axis!(|i| along(self.normals.col(i), normal));
                     if self.draw.normalize {
                         world.normal = normalize(world.normal).0;
                     }
