@@ -93,6 +93,11 @@ impl Lowerer<'_> {
             Operator::Modulo if ty.is_float() => self.in_double_floats(Service::FloatModulo, ty, a, b),
             Operator::Divide | Operator::Div if ty.is_float() => self.divide_floats(ty, a, b),
             Operator::Divide | Operator::Div | Operator::Modulo => self.divide_integers(operator, ty, a, b),
+            // The original works on a float's very bits.
+            Operator::And | Operator::Or | Operator::Xor | Operator::BitNot if ty == Type::Float => {
+                let [a, b] = [a, b].map(|operand| operand.apply(Op::I32ReinterpretF32));
+                self.operate(operator, Type::Integer, a, b).apply(Op::F32ReinterpretI32)
+            }
             _ if ty.is_float() => {
                 let [a, b] = [a, b].map(|operand| self.convert_number(operand, ty, Type::Integer));
                 let bits = self.operate(operator, Type::Integer, a, b);

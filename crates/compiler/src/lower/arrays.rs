@@ -6,11 +6,12 @@ use sombre_abi::layout::array::{
 };
 use sombre_abi::{Service, Type};
 
-use super::records::Ty;
+use super::records::{Ty, type_by_suffix};
+use crate::Severity;
 use super::{Located, Lowerer};
 use crate::index::{SymbolId, SymbolKind};
 use crate::ir::{Expr, FixedArray, Op, Width};
-use crate::syntax::ast::{Declaration, Expression, ExpressionKind, Name, Reach, StatementKind, Word};
+use crate::syntax::ast::{Declaration, Expression, ExpressionKind, Name, Path, Reach, StatementKind, Word};
 
 pub(super) struct Array {
     pub descriptor: u32,
@@ -90,6 +91,26 @@ impl Lowerer<'_> {
             }
             self.arrays.names.insert((owner, name.word), self.arrays.list.len());
             self.arrays.list.push(array);
+        }
+        self.declare_arrays_without_dim(statements);
+    }
+
+    /// The original knows an array from an assignment or an `undim` alone. Using it fails only when the program gets there.
+    fn declare_arrays_without_dim(&mut self, statements: &[Located]) {
+        for &(function, statement) in statements {
+            if let StatementKind::Assign(target, _) | StatementKind::Undim(target) = &statement.kind
+                && let ExpressionKind::Path(Path { name, arguments: Some(_), fields }) = &target.kind
+                && fields.is_empty()
+                && [function, None].iter().all(|&owner| !self.arrays.names.contains_key(&(owner, name.word)))
+                && !self.functions.names.contains_key(&name.word)
+            {
+                let (message, words) = (format!("the array `{}` has no `dim`", self.written(*name)), self.words);
+                let warning = self.diagnostics.warn(Severity::Trap, name.span, message);
+                warning.suggest(words.text(name.word), self.arrays.words().map(|word| words.text(word)));
+                let array = self.make_array(*name, Ty::Basic(type_by_suffix(words.text(name.word))), None);
+                self.arrays.names.insert((None, name.word), self.arrays.list.len());
+                self.arrays.list.push(array);
+            }
         }
     }
 

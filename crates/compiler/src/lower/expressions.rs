@@ -158,10 +158,11 @@ impl Lowerer<'_> {
         [left.unwrap_or_else(|| self.value(operands[0])), right]
     }
 
-    /// 0 if the value is 0, and otherwise not.
+    /// 0 if the value is 0, and otherwise not. A value of up to four bytes gives its bits.
     pub fn truth(&mut self, value: Value, span: Span) -> Expr {
         match value.ty {
-            Type::Float | Type::DoubleFloat | Type::DoubleInteger => {
+            Type::Float => value.expr.apply(Op::I32ReinterpretF32),
+ Type::DoubleFloat | Type::DoubleInteger => {
                 self.binary(Operator::NotEqual, value, Value::integer(0), [span; 2]).expr
             }
             _ => self.convert(value, Type::Integer, span).expr,
@@ -177,7 +178,8 @@ impl Lowerer<'_> {
         if !std::mem::take(&mut self.logical_not)
             && condition.any(&|kind| matches!(kind, ExpressionKind::Not { .. }))
         {
-            return self.convert(value, Type::Integer, condition.span).expr.with(Op::I32Eq, -1);
+            let value = if value.ty.size() == 8 { self.convert(value, Type::Integer, condition.span) } else { value };
+            return self.truth(value, condition.span).with(Op::I32Eq, -1);
         }
         self.truth(value, condition.span)
     }

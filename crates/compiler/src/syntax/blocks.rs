@@ -77,11 +77,12 @@ impl Parser<'_> {
         }
     }
 
-    /// As in the original, a space is enough before a statement that starts with a word of the language or a command.
+    /// As in the original, a space is enough before a statement that starts with a word of the language or a command,
+    /// or that assigns or declares.
     fn end_statement(&mut self) {
         let follows = self.peek().keyword().is_some()
             || self.command_here(|_, _| true).is_some()
-            || (self.peek().word().is_some() && self.peek_at(1).kind == Kind::Operator(Operator::Equal));
+            || (self.peek().word().is_some() && (self.peek_at(1).kind == Kind::Operator(Operator::Equal) || self.peek_at(1).keyword() == Some(Keyword::As)));
         if !self.ends_statement(0) && !follows {
             match self.peek().kind {
                 Kind::Close => self.error(self.peek().span, "this bracket closes nothing"),

@@ -4,8 +4,11 @@ use sombre_abi::Type;
 
 use super::ast::{Declaration, Operator, Reach, StatementKind, TypeName, UserType};
 use super::parser::{Parsed, Parser, Reported};
-use super::token::{Keyword, Kind};
+use super::token::{Keyword, Kind, Token};
 use crate::Span;
+
+/// How many tokens ahead an `endtype` is looked for.
+const LONGEST_FIELD_RUN: usize = 2000;
 
 impl Parser<'_> {
     pub fn declarations(&mut self, reach: Reach, is_dim: bool) -> Parsed<StatementKind> {
@@ -51,6 +54,20 @@ impl Parser<'_> {
         Ok(Some(both.or(alone).map_or(TypeName::User(name), TypeName::Basic)))
     }
 
+    /// Fields may follow one another with only spaces between, so a bare word is one if only fields lead to `endtype`.
+    fn is_field(&self) -> bool {
+        let after = self.peek_at(1);
+        let is_plain = |token: &Token| match token.kind {
+            Kind::Word(_) => !matches!(token.keyword(), Some(Keyword::EndType | Keyword::Function | Keyword::Dim)),
+            other => matches!(other, Kind::LineEnd | Kind::Colon | Kind::Comma),
+        };
+        let ends = || (1..LONGEST_FIELD_RUN).map(|ahead| self.peek_at(ahead)).find(|token| !is_plain(token))?.keyword();
+        after.keyword() == Some(Keyword::As)
+            || (self.peek().keyword() != Some(Keyword::Type) && ends() == Some(Keyword::EndType))
+            || self.ends_statement(1)
+            || matches!(after.kind, Kind::Comma | Kind::Open)
+    }
+
     /// It goes into the program's list of types, and leaves a statement that does nothing.
     pub fn user_type(&mut self, start: Span) -> Parsed<StatementKind> {
         let name = self.name("the type's name")?;
@@ -65,11 +82,7 @@ impl Parser<'_> {
                 self.skip_statement();
                 break;
             }
-            let after = self.peek_at(1);
-            let is_field = self.ends_statement(1)
-                || matches!(after.kind, Kind::Comma | Kind::Open)
-                || after.keyword() == Some(Keyword::As);
-            if token.word().is_none() || !is_field {
+            if token.word().is_none() || !self.is_field() {
                 self.report_unclosed(Keyword::Type, start);
                 self.position -= 1;
                 break;

@@ -78,7 +78,12 @@ impl Parser<'_> {
     /// A list in brackets, which may be empty.
     pub fn arguments(&mut self) -> Parsed<Vec<Expression>> {
         let open = self.advance();
-        let list = if self.peek().kind == Kind::Close { Vec::new() } else { self.expression_list()? };
+        let list = match self.closing_bracket(0) {
+            // The original drops brackets that are doubled around a whole list.
+            Some((close, true)) if self.peek_at(close + 1).kind == Kind::Close => self.nested(Self::arguments)?,
+            _ if self.peek().kind == Kind::Close => Vec::new(),
+            _ => self.expression_list()?,
+        };
         self.close_bracket(open)?;
         Ok(list)
     }

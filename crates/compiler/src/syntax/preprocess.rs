@@ -102,8 +102,7 @@ fn define_constant(
     diagnostics: &mut Diagnostics,
     index: &mut Index,
 ) -> usize {
-    // A value may be several statements, so only another directive ends it before the line does.
-    let ends = |token: &Token| token.kind == Kind::LineEnd || token.keyword() == Some(Keyword::Constant);
+    let ends = |token: &Token| matches!(token.kind, Kind::LineEnd | Kind::Colon);
     let length = line.iter().position(ends).unwrap_or(line.len());
     let Some((name, word)) = line[..length].first().and_then(|&name| Some((name, name.word()?))) else {
         diagnostics.error(directive.span, "`#constant` needs a name and a value");
@@ -113,7 +112,7 @@ fn define_constant(
     if let [Token { kind: Kind::Operator(Operator::Equal) | Kind::Comma, .. }, rest @ ..] = value {
         value = rest;
     }
-    if let [rest @ .., Token { kind: Kind::Colon | Kind::Semicolon, .. }] = value {
+    if let [rest @ .., Token { kind: Kind::Semicolon, .. }] = value {
         value = rest;
     }
     let text =
@@ -144,8 +143,11 @@ fn expand(
         return code;
     }
     let mut list = Vec::with_capacity(code.len() + 1);
-    for token in code {
-        let Some(constant) = token.word().and_then(|word| constants.get(&word)) else {
+    for (at, &token) in code.iter().enumerate() {
+        // A name that touches a bracket is an array or a function, even if a constant has it too.
+        let is_called = || code.get(at + 1).is_some_and(|next| next.kind == Kind::Open && next.span.start == token.span.end);
+        let found = token.word().and_then(|word| constants.get(&word));
+        let Some(constant) = found.filter(|_| !is_called()) else {
             list.push(token);
             continue;
         };

@@ -95,6 +95,11 @@ impl Machine {
         if truncate(value) < 0 { -1.0 } else { 1.0 }
     }
 
+    /// -1, 0 or 1, by the sign of `value`. Some releases of the original had it.
+    fn sgn(&self, value: f32) -> i32 {
+        i32::from(value > 0.0) - i32::from(value < 0.0)
+    }
+
     /// `value` with the sign of `source`.
     fn copy_sign(&self, value: f32, source: f32) -> f32 {
         value.copysign(source)
