@@ -6,6 +6,7 @@ mod doc;
 mod native;
 mod program;
 mod run;
+mod view;
 
 use std::process::ExitCode;
 
@@ -28,6 +29,8 @@ enum Action {
     Run(run::Arguments),
     /// Compile only, and report every error and warning
     Check(check::Arguments),
+    /// Show a 3D model, to turn with the mouse or the arrow keys
+    View(view::Arguments),
     /// Show the help for a BASIC command
     Doc(doc::Arguments),
 }
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
     let outcome = match CommandLine::parse().action {
         Action::Run(arguments) => run::run(arguments),
         Action::Check(arguments) => Ok(check::check(&arguments)),
+        Action::View(arguments) => view::view(arguments),
         Action::Doc(arguments) => doc::show(&arguments),
     };
     outcome.unwrap_or_else(|error| report(&error))

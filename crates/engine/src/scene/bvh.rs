@@ -59,6 +59,23 @@ impl Bvh {
         Bvh { boxes, order: centres.into_iter().map(|centre| centre.1).collect() }
     }
 
+    /// Gives the number of every triangle whose leaf reaches into a box.
+    pub fn visit(&self, extent: Extent, found: &mut impl FnMut(usize)) {
+        let mut pending = vec![(0, &self.order[..])];
+        while let Some((node, numbers)) = pending.pop() {
+            let around: Extent = self.boxes[node];
+            if !(around.min.cmple(extent.max).all() && around.max.cmpge(extent.min).all()) {
+                continue;
+            }
+            if numbers.len() <= LEAF {
+                numbers.iter().for_each(|&number| found(number as usize));
+            } else {
+                let (lower, upper) = numbers.split_at(numbers.len() / 2);
+                pending.extend([(2 * node + 1, lower), (2 * node + 2, upper)]);
+            }
+        }
+    }
+
     /// Shortens the ray to its first hit, and gives that triangle's number.
     pub fn trace(&self, ray: &mut Ray, triangle: impl Fn(usize) -> Triangle) -> Option<usize> {
         let mut hit = None;

@@ -31,11 +31,12 @@ impl Scene {
         self.refresh();
         draw_backdrop(&camera.backdrop, camera.viewport.unwrap_or(screen), list);
         let mut painter = Painter::new(list, &self.lighting, camera, screen);
+        self.draw_mirrors(camera, &mut painter);
         self.draw_passes(camera, &mut painter);
         painter.drawn
     }
 
-    fn draw_passes(&mut self, camera: &Camera, painter: &mut Painter) {
+    pub(super) fn draw_passes(&mut self, camera: &Camera, painter: &mut Painter) {
         let queue = self.queue(camera, painter);
         let pass =
             |pass: Pass| queue.iter().filter(move |queued| queued.pass == pass).map(|queued| queued.id);
@@ -50,6 +51,9 @@ impl Scene {
             .values_mut()
             .filter(|ground| ground.after_objects)
             .for_each(|ground| ground.draw(painter));
+        if !painter.air.mirrored {
+            self.draw_shadows(camera.mask, painter);
+        }
         pass(Pass::Sorted).for_each(|id| self.draw_object(id, camera, painter));
         self.emitters.values().for_each(|emitter| emitter.draw(painter));
         for overlay in [Pass::Locked, Pass::OnTop] {
@@ -64,14 +68,14 @@ impl Scene {
     fn queue(&mut self, camera: &Camera, painter: &Painter) -> Vec<Queued> {
         let mut queue = Vec::new();
         let mut water_level = None;
-        for id in self
-            .index
-            .find(|sphere| painter.frustum.sees(sphere))
-            .into_iter()
-            .map(|slot| ObjectId(slot as u32))
-        {
+        for id in self.index.find(|sphere| painter.frustum.sees(sphere)) {
             let object = self.object(id);
-            if !object.visible || object.cameras & camera.mask == 0 {
+            let on_screen = object.locked || object.on_top;
+            if !object.visible
+                || object.cameras & camera.mask == 0
+                || self.mirrors.contains(&id)
+                || (on_screen && painter.air.mirrored)
+            {
                 continue;
             }
             let pass = match object.layer {

@@ -9,6 +9,7 @@ use sombre_formats::fvf::{self, Layout};
 use sombre_raster::{Mesh, Primitive, Vertex, WHITE};
 
 use super::bvh::{Bvh, Ray, Triangle};
+use super::shadows::{self, Edge};
 use super::{Bounds, Extent};
 
 /// Building a tree costs as much as this many rays that try every triangle.
@@ -35,6 +36,7 @@ pub(super) struct Derived {
     extent: OnceCell<Extent>,
     bounds: OnceCell<Bounds>,
     meshes: OnceCell<Vec<Arc<Mesh>>>,
+    edges: OnceCell<Vec<Edge>>,
     bvh: OnceCell<Bvh>,
     rays: Cell<u32>,
 }
@@ -192,8 +194,24 @@ impl Geometry {
             self.derived.rays.set(rays + 1);
             return (0..count).filter(|&number| ray.stop_at(self.corners(number))).last();
         }
-        let corners = |number| self.corners(number);
-        self.derived.bvh.get_or_init(|| Bvh::new(count, corners)).trace(ray, corners)
+        self.bvh().trace(ray, |number| self.corners(number))
+    }
+
+    fn bvh(&self) -> &Bvh {
+        self.derived
+            .bvh
+            .get_or_init(|| Bvh::new(self.triangles().size_hint().0, |number| self.corners(number)))
+    }
+
+    /// At least the triangles that reach into a box.
+    pub(super) fn triangles_in(&self, extent: Extent) -> Vec<Triangle> {
+        let mut found = Vec::new();
+        self.bvh().visit(extent, &mut |number| found.push(self.corners(number)));
+        found
+    }
+
+    pub(super) fn edges(&self) -> &[Edge] {
+        self.derived.edges.get_or_init(|| shadows::edges(self))
     }
 }
 

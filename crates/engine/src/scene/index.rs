@@ -2,7 +2,7 @@
 
 use glam::Vec3A;
 
-use super::{Extent, Sphere};
+use super::{Extent, ObjectId, Sphere};
 
 /// Objects that are made together tend to lie together, so a run of slots is first tested as a whole.
 const RUN: usize = 64;
@@ -16,7 +16,8 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn set(&mut self, slot: usize, sphere: Sphere) {
+    pub fn set(&mut self, id: ObjectId, sphere: Sphere) {
+        let slot = id.slot();
         if slot >= self.spheres.len() {
             self.spheres.resize(slot + 1, Sphere::NOWHERE);
             self.runs.resize(slot / RUN + 1, None);
@@ -26,12 +27,12 @@ impl Index {
     }
 
     #[inline]
-    pub fn sphere(&self, slot: usize) -> Sphere {
-        self.spheres[slot]
+    pub fn sphere(&self, id: ObjectId) -> Sphere {
+        self.spheres[id.slot()]
     }
 
-    /// The slots whose sphere passes `test`. A sphere that contains one that passes must pass too.
-    pub fn find(&mut self, test: impl Fn(Sphere) -> bool) -> Vec<usize> {
+    /// The objects whose sphere passes `test`. A sphere that contains one that passes must pass too.
+    pub fn find(&mut self, test: impl Fn(Sphere) -> bool) -> Vec<ObjectId> {
         let mut found = Vec::new();
         for (number, (spheres, extent)) in self.spheres.chunks(RUN).zip(&mut self.runs).enumerate() {
             let extent = extent.get_or_insert_with(|| {
@@ -45,7 +46,9 @@ impl Index {
             if around.radius >= Sphere::EVERYWHERE.radius || test(around) {
                 let slots = (number * RUN..).zip(spheres);
                 found.extend(
-                    slots.filter(|(_, sphere)| sphere.radius >= 0.0 && test(**sphere)).map(|(slot, _)| slot),
+                    slots
+                        .filter(|(_, sphere)| sphere.radius >= 0.0 && test(**sphere))
+                        .map(|(slot, _)| ObjectId(slot as u32)),
                 );
             }
         }

@@ -27,11 +27,13 @@ mod import;
 mod index;
 mod lighting;
 mod limbs;
+mod mirror;
 mod object;
 mod orientation;
 mod painter;
 mod particles;
 mod playback;
+mod shadows;
 mod shapes;
 mod surface;
 mod terrain;
@@ -43,7 +45,7 @@ use glam::Affine3A;
 pub use body::{Body, Limb, LimbFrame, Piece};
 pub use bounds::{Bounds, Extent, Sphere};
 pub use camera::{Backdrop, Camera};
-pub use collision::{Collider, ColliderShape, Response, StaticBoxes};
+pub use collision::{Collider, ColliderShape, Response, Slid, StaticBoxes};
 pub use geometry::Geometry;
 pub use ground::{Ground, GroundPoint};
 pub use import::ImportOptions;
@@ -53,6 +55,7 @@ pub use orientation::{Orientation, RotationOrder};
 pub use painter::Drawn;
 pub use particles::{Emitter, Fountain, Random};
 pub use playback::Playback;
+pub use shadows::{Caster, ShadowSource, Shadows};
 pub use shapes::{Shape, ShapeCache};
 pub use surface::{Finish, Ghost, Overlay, Skin, Surface};
 pub use terrain::Terrain;
@@ -75,6 +78,7 @@ pub struct Scene {
     pub terrains: BTreeMap<i32, Terrain>,
     pub emitters: BTreeMap<i32, Emitter>,
     pub static_boxes: StaticBoxes,
+    pub shadows: Shadows,
     pub random: Random,
     objects: Vec<Option<Object>>,
     free: Vec<ObjectId>,
@@ -84,6 +88,8 @@ pub struct Scene {
     /// Objects with work to do in every frame: playing, or colliding automatically.
     busy: BTreeSet<ObjectId>,
     glued: BTreeSet<ObjectId>,
+    casters: BTreeMap<ObjectId, Caster>,
+    mirrors: BTreeSet<ObjectId>,
     objects_made: u64,
     frame: u32,
 }
@@ -122,9 +128,11 @@ impl Scene {
     pub fn remove(&mut self, id: ObjectId) -> Vec<Object> {
         let Some(object) = self.objects[id.slot()].take() else { return Vec::new() };
         self.free.push(id);
-        self.index.set(id.slot(), Sphere::NOWHERE);
+        self.index.set(id, Sphere::NOWHERE);
         self.busy.remove(&id);
         self.glued.remove(&id);
+        self.casters.remove(&id);
+        self.mirrors.remove(&id);
         if object.carries {
             let is_carried = |&glued: &ObjectId| self.object(glued).glue.is_some_and(|glue| glue.to == id);
             for glued in self.glued.iter().copied().filter(is_carried).collect::<Vec<_>>() {
@@ -179,6 +187,17 @@ impl Scene {
         self.object_mut(id).glue.take()
     }
 
+    /// Makes an object cast a shadow, or stop.
+    pub fn set_caster(&mut self, id: ObjectId, caster: Option<Caster>) {
+        self.casters.remove(&id);
+        self.casters.extend(caster.map(|caster| (id, caster)));
+    }
+
+    /// Makes an object show the scene mirrored in the plane that it faces out of, or stop.
+    pub fn set_mirror(&mut self, id: ObjectId, mirror: bool) {
+        _ = if mirror { self.mirrors.insert(id) } else { self.mirrors.remove(&id) };
+    }
+
     /// From an object's own space to the world's.
     pub fn world_matrix(&self, id: ObjectId) -> Affine3A {
         let mut object = self.object(id);
@@ -220,7 +239,7 @@ impl Scene {
                 continue;
             };
             object.stale = false;
-            self.index.set(id.slot(), object.reach());
+            self.index.set(id, object.reach());
             let busy = object.collider.automatic.is_some() || object.body().playback().is_moving();
             if std::mem::replace(&mut object.busy, busy) != busy {
                 _ = if busy { self.busy.insert(id) } else { self.busy.remove(&id) };

@@ -16,6 +16,7 @@ mod models;
 mod particles;
 mod picking;
 mod placing;
+mod shading;
 mod statics;
 mod terrains;
 mod textures;
@@ -47,7 +48,7 @@ pub(crate) const COLLISION_BLOCKS: &[&[Command]] =
     &[collision::COMMANDS, statics::COMMANDS, picking::COMMANDS, axes::collisions::COMMANDS];
 pub(crate) const CAMERA_BLOCKS: &[&[Command]] =
     &[cameras::COMMANDS, cameras::either::COMMANDS, axes::cameras::COMMANDS];
-pub(crate) const LIGHT_BLOCKS: &[&[Command]] = &[lights::COMMANDS, axes::lights::COMMANDS];
+pub(crate) const LIGHT_BLOCKS: &[&[Command]] = &[lights::COMMANDS, shading::COMMANDS, axes::lights::COMMANDS];
 pub(crate) const LANDSCAPE_BLOCKS: &[&[Command]] =
     &[matrices::COMMANDS, terrains::COMMANDS, axes::landscapes::COMMANDS];
 pub(crate) const PARTICLE_BLOCKS: &[&[Command]] = &[particles::COMMANDS, axes::particles::COMMANDS];

@@ -39,7 +39,7 @@ impl Machine {
         let camera = if locked { &camera.for_locked_objects() } else { camera };
         let (from, direction) = (camera.position, camera.direction_of(x, y, self.screen_rect()));
         let chosen = |object: &Object| {
-            object.visible && object.locked == locked && (first..=last).contains(&object.tag)
+            object.visible && object.locked == locked && (first.max(1)..=last).contains(&object.tag)
         };
         let Some((id, distance)) = self.world.scene.pick(from, from + direction * PICK_RANGE, chosen) else {
             return Ok(0);

@@ -1,9 +1,12 @@
 //! Collisions with things that never move.
 
 use glam::{Vec3, vec3};
-use sombre_engine::scene::Extent;
+use sombre_engine::scene::{Body, Extent, Object, ObjectId};
 
-use crate::{Machine, commands};
+use crate::{Machine, Result, commands};
+
+/// The reach of `static volume`'s ellipsoid at a scale of 1.
+const VOLUME_RADII: Vec3 = vec3(10.0, 30.0, 10.0);
 
 #[derive(Default)]
 pub(super) struct Statics {
@@ -11,6 +14,11 @@ pub(super) struct Statics {
     pub push: Vec3,
     /// Where the last line of sight ended.
     pub sight: Vec3,
+    /// The scene's copies of objects, each with its program's value. A copy's tag is minus its object's number.
+    objects: Vec<(ObjectId, i32)>,
+    on_floor: bool,
+    /// The value of the copy that was last hit.
+    value: i32,
 }
 
 #[commands]
@@ -61,5 +69,113 @@ impl Machine {
         let stop = self.world.scene.static_boxes.line_of_sight(from, vec3(x2, y2, z2), width, share);
         self.world.statics.sight = stop.unwrap_or(from);
         stop.is_some()
+    }
+
+    /// Leaves a copy of `object` in the scene, where it stands, for `static raycast` and `static volume` to hit.
+    /// `get static collision value` gives `value` for it. `kind`, `shadow` and `blocks` are for light maps and portals,
+    /// and are ignored.
+    fn make_static_object(
+        &mut self,
+        object: i32,
+        _kind: i32,
+        value: i32,
+        _shadow: i32,
+        _blocks: i32,
+    ) -> Result {
+        let copy = self.world.object(object)?.duplicate();
+        self.add_static(object, copy, value);
+        Ok(())
+    }
+
+    /// The same for one limb.
+    fn make_static_limb(
+        &mut self,
+        object: i32,
+        limb: i32,
+        _kind: i32,
+        value: i32,
+        _shadow: i32,
+        _blocks: i32,
+    ) -> Result {
+        let (id, kept) = self.world.limb_index(object, limb)?;
+        let mut copy = self.world.scene.object(id).duplicate();
+        if let Some(mut body) = copy.body_mut() {
+            strip_but(&mut body, kept);
+        }
+        self.add_static(object, copy, value);
+        Ok(())
+    }
+
+    /// Removes the static copies that were made from `object`.
+    fn delete_static_object(&mut self, object: i32) {
+        self.remove_statics(|tag| tag == object.wrapping_neg());
+    }
+
+    /// Removes all static objects and static collision boxes.
+    fn delete_static_objects(&mut self) {
+        self.remove_statics(|_| true);
+        self.world.scene.static_boxes.0.clear();
+    }
+
+    /// 1 if the line between two points meets a static object. Add `get static collision x` and its like to the second
+    /// point to find where.
+    fn static_raycast(&mut self, x1: f32, y1: f32, z1: f32, x2: f32, y2: f32, z2: f32) -> bool {
+        let (from, to) = (vec3(x1, y1, z1), vec3(x2, y2, z2));
+        let hit = self.world.scene.pick(from, to, is_static);
+        let stop = hit.map_or(to, |(_, distance)| from + (to - from).normalize_or_zero() * distance);
+        self.world.statics.note(hit.map(|hit| hit.0), stop - to, false)
+    }
+
+    /// 1 if an ellipsoid, 20 wide and 60 tall times `scale`, touches a static object on its way between two points.
+    /// Add `get static collision x` and its like to the second point to find where it slides to.
+    fn static_volume(&mut self, x1: f32, y1: f32, z1: f32, x2: f32, y2: f32, z2: f32, scale: f32) -> bool {
+        let to = vec3(x2, y2, z2);
+        let slid = self.world.scene.slide(vec3(x1, y1, z1), to, VOLUME_RADII * scale.abs(), is_static);
+        self.world.statics.note(slid.touched, slid.position - to, slid.on_floor)
+    }
+
+    /// 1 if the last `static volume` was held up by a floor.
+    fn get_static_collision_floor(&self) -> bool {
+        self.world.statics.on_floor
+    }
+
+    /// The value of the static object that was last hit.
+    fn get_static_collision_value(&self) -> i32 {
+        self.world.statics.value
+    }
+}
+
+fn is_static(object: &Object) -> bool {
+    object.tag < 0
+}
+
+/// Takes the mesh off every limb but one.
+fn strip_but(body: &mut Body, kept: usize) {
+    body.limbs_mut()
+        .iter_mut()
+        .enumerate()
+        .filter(|(number, _)| *number != kept)
+        .for_each(|(_, limb)| limb.piece = None);
+}
+
+impl Statics {
+    fn note(&mut self, hit: Option<ObjectId>, push: Vec3, on_floor: bool) -> bool {
+        self.value = self.objects.iter().find(|entry| Some(entry.0) == hit).map_or(0, |entry| entry.1);
+        (self.push, self.on_floor) = (push, on_floor);
+        hit.is_some()
+    }
+}
+
+impl Machine {
+    fn add_static(&mut self, object: i32, mut copy: Object, value: i32) {
+        (copy.tag, copy.collider) =
+            (-object, sombre_engine::scene::Collider { active: false, ..Default::default() });
+        let id = self.scene_mut().add(copy);
+        self.world.statics.objects.push((id, value));
+    }
+
+    fn remove_statics(&mut self, chosen: impl Fn(i32) -> bool) {
+        let super::World { scene, statics, .. } = self.world_mut();
+        statics.objects.retain(|&(id, _)| !chosen(scene.object(id).tag) || scene.remove(id).is_empty());
     }
 }

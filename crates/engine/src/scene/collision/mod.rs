@@ -3,11 +3,13 @@
 mod boxes;
 mod rays;
 mod statics;
+mod volume;
 
 use glam::{Mat3A, Vec3, Vec3A};
 
 use boxes::TurnedBox;
 pub use statics::StaticBoxes;
+pub use volume::Slid;
 
 use super::{Bounds, Extent, ObjectId, Scene, Sphere};
 
@@ -139,7 +141,7 @@ impl Scene {
     #[inline]
     pub fn overlap(&mut self, first: ObjectId, second: ObjectId) -> Option<Vec3> {
         self.refresh();
-        if !self.index.sphere(first.slot()).touches(self.index.sphere(second.slot())) {
+        if !self.index.sphere(first).touches(self.index.sphere(second)) {
             return None;
         }
         self.solids_overlap(&self.solid(first)?, &self.solid(second)?).map(Vec3::from)
@@ -173,9 +175,8 @@ impl Scene {
     fn neighbours(&mut self, solid: &Solid) -> Vec<ObjectId> {
         self.refresh();
         let reach = solid.reach();
-        let slots = self.index.find(|sphere| sphere.touches(reach));
-        let mut ids: Vec<_> =
-            slots.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| Some(id) != solid.id).collect();
+        let near = self.index.find(|sphere| sphere.touches(reach));
+        let mut ids: Vec<_> = near.into_iter().filter(|&id| Some(id) != solid.id).collect();
         ids.sort_by_key(|&id| self.object(id).serial);
         ids
     }

@@ -9,7 +9,7 @@ impl Scene {
     /// How far from `from` the line to `to` first meets either side of the object's triangles.
     pub fn intersect(&mut self, id: ObjectId, from: Vec3, to: Vec3) -> Option<f32> {
         self.refresh();
-        let reach = self.index.sphere(id.slot());
+        let reach = self.index.sphere(id);
         // An excluded object is not in the index, and can still be hit.
         if reach.radius >= 0.0 && !reach.touches_segment(from, to) {
             return None;
@@ -46,7 +46,7 @@ impl Scene {
     ) -> Option<(ObjectId, f32)> {
         self.refresh();
         let near = self.index.find(|sphere| sphere.touches_segment(from, to));
-        let ids = near.into_iter().map(|slot| ObjectId(slot as u32)).filter(|&id| chosen(self.object(id)));
+        let ids = near.into_iter().filter(|&id| chosen(self.object(id)));
         let hits = ids.filter_map(|id| Some((id, self.trace(id, from, to)?)));
         hits.min_by(|a, b| a.1.total_cmp(&b.1).then(self.object(a.0).serial.cmp(&self.object(b.0).serial)))
     }
