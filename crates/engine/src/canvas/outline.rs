@@ -4,13 +4,14 @@ use std::sync::LazyLock;
 
 type Point = (i32, i32);
 
-/// The points of a line but its last. Those that are off a canvas of this size along the line's longer axis are left out.
+/// The points of a line but its last or, if it is steep, its lowest: so the original draws it. Those that are off a
+/// canvas of this size along the line's longer axis are left out.
 pub fn line(from: Point, to: Point, width: u32, height: u32) -> impl ExactSizeIterator<Item = Point> {
     let steep = from.1.abs_diff(to.1) > from.0.abs_diff(to.0);
     let along_and_across =
         |(x, y): Point| if steep { (i64::from(y), i64::from(x)) } else { (x.into(), y.into()) };
     let ((start, offset), (end, end_offset)) = (along_and_across(from), along_and_across(to));
-    let covered = if start <= end { start..end } else { end + 1..start + 1 };
+    let covered = if start <= end || steep { start.min(end)..start.max(end) } else { end + 1..start + 1 };
     let limit = i64::from(if steep { height } else { width });
     let (first, last) = (covered.start.clamp(0, limit), covered.end.clamp(0, limit));
 
@@ -70,9 +71,10 @@ mod tests {
     }
 
     #[test]
-    fn a_line_has_its_first_point_and_not_its_last() {
+    fn a_line_leaves_out_one_end() {
         assert_eq!(points((1, 1), (4, 2)), [(1, 1), (2, 1), (3, 2)]);
-        assert_eq!(points((2, 4), (1, 1)), [(1, 2), (2, 3), (2, 4)]);
+        assert_eq!(points((2, 4), (1, 1)), [(1, 1), (1, 2), (2, 3)]);
+        assert_eq!(points((4, 1), (2, 1)), [(3, 1), (4, 1)]);
         assert_eq!(points((3, 3), (3, 3)), []);
     }
 

@@ -15,7 +15,7 @@ impl Canvas {
         self.plot(1, std::iter::once((x, y)), color);
     }
 
-    /// Draws a line that covers its first point and not its last.
+    /// Draws a line that leaves out its last point or, if it is steep, its lowest.
     pub fn line(&mut self, from: (i32, i32), to: (i32, i32), color: u32) {
         let points = outline::line(from, to, self.width(), self.height());
         self.plot(points.len(), points, color);

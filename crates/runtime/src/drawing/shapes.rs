@@ -59,7 +59,7 @@ impl Machine {
         }
     }
 
-    /// Draws a line from `x1`, `y1` up to, but not including, `x2`, `y2`.
+    /// Draws a line from `x1`, `y1` to `x2`, `y2`. It leaves out its last pixel or, if it is steep, its lowest.
     fn line(&mut self, x1: i32, y1: i32, x2: i32, y2: i32) {
         let ink = self.pen.ink;
         self.canvas().line((x1, y1), (x2, y2), ink);

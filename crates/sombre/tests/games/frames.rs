@@ -1,0 +1,57 @@
+use crate::{Game, prints};
+
+#[test]
+fn frames_and_waits_move_the_virtual_clock_exactly() {
+    let source = "sync on : sync rate 50 : t = timer()
+        for i = 1 to 50 : sync : next i : print timer() - t : print screen fps()
+        sync rate 0 : for i = 1 to 60 : sync : next i : print timer() - t
+        wait 100000 : print timer() - t";
+    assert_eq!(prints(source), ["1000", "50", "2000", "102000"]);
+}
+
+#[test]
+fn a_loop_that_only_asks_the_time_ends_on_time() {
+    assert_eq!(prints("t = timer() : repeat : until timer() >= t + 500 : print timer() - t"), ["500"]);
+}
+
+#[test]
+fn without_sync_only_turns_that_draw_are_frames() {
+    let source = "while n < 3000000 : inc n : endwhile
+        create bitmap 1, 8, 8 : while m < 100 : inc m : dot 1, 1 : endwhile : set current bitmap 0
+        do : inc turns : print turns : loop";
+    assert_eq!(Game::new(source).run("--frames 3"), ["1", "2", "3"]);
+}
+
+#[test]
+fn an_empty_loop_still_reaches_the_last_frame() {
+    let shot = Game::new("cls rgb(1, 2, 3) : do : loop").screenshot("--frames 5");
+    assert_eq!(shot[(5, 5)].0, [1, 2, 3]);
+}
+
+#[test]
+fn the_screenshot_is_the_last_frame_that_was_shown() {
+    let game = Game::new("set display mode 32, 20, 16 : sync on : do : inc n : cls rgb(n, 0, 0) : sync : loop");
+    let shot = game.screenshot("--frames 7");
+    assert_eq!((shot.dimensions(), shot[(0, 0)].0), ((32, 20), [7, 0, 0]));
+}
+
+#[test]
+fn a_run_that_fails_still_leaves_its_screenshot() {
+    let game = Game::new("cls rgb(0, 9, 0) : paste image 4, 0, 0");
+    assert_eq!(game.attempt("--screenshot shot.png").status, 3);
+    assert_eq!(image::open(game.path("shot.png")).unwrap().into_rgb8()[(0, 0)].0, [0, 9, 0]);
+}
+
+#[test]
+fn the_seed_alone_decides_what_a_run_takes_from_the_clock() {
+    let game = Game::new("randomize timer() : print rnd(30000) : print get time$()");
+    assert_eq!(game.run(""), game.run(""));
+    assert!(game.run("--seed 1").iter().zip(game.run("--seed 2")).all(|(one, two)| *one != two));
+}
+
+#[test]
+fn the_project_file_sets_the_screen_s_size() {
+    let project = "main=game.dba\r\ngraphics mode=fullscreen\r\nfullscreen resolution=800x600x16\r\nwindow resolution=320x240";
+    let game = Game::new("print screen width(); \"x\"; screen height()").with("game.dbpro", project);
+    assert_eq!(game.run(""), ["800x600"]);
+}

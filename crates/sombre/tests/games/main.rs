@@ -1,0 +1,79 @@
+//! What 2D games use, tried through the command line: frames, drawing, sprites, input, sound and recording.
+
+mod drawing;
+mod frames;
+mod input;
+mod recording;
+mod sound;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+/// A program in a folder of its own, which lasts from run to run.
+struct Game(tempfile::TempDir);
+
+struct Outcome {
+    status: i32,
+    lines: Vec<String>,
+    errors: String,
+}
+
+impl Game {
+    fn new(source: &str) -> Game {
+        Game(tempfile::tempdir().unwrap()).with("game.dba", source)
+    }
+
+    fn with(self, name: &str, content: impl AsRef<[u8]>) -> Game {
+        std::fs::write(self.path(name), content).unwrap();
+        self
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Runs it headless, with `input.txt` as its script if there is one.
+    fn attempt(&self, options: &str) -> Outcome {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_sombre"));
+        command.current_dir(&self.0).args(["run", ".", "--headless"]).args(options.split_whitespace());
+        if self.path("input.txt").exists() {
+            command.args(["--input", "input.txt"]);
+        }
+        let output = command.output().unwrap();
+        Outcome {
+            status: output.status.code().unwrap(),
+            lines: String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    /// What it prints in a run that must end well.
+    fn run(&self, options: &str) -> Vec<String> {
+        let outcome = self.attempt(options);
+        assert_eq!(outcome.status, 0, "{}", outcome.errors);
+        outcome.lines
+    }
+
+    fn screenshot(&self, options: &str) -> image::RgbImage {
+        self.run(&format!("{options} --screenshot shot.png"));
+        image::open(self.path("shot.png")).unwrap().into_rgb8()
+    }
+}
+
+fn prints(source: &str) -> Vec<String> {
+    Game::new(source).run("")
+}
+
+fn fails_with(source: &str, words: &[&str]) {
+    let Outcome { status, errors, .. } = Game::new(source).attempt("");
+    assert!(status == 3 && words.iter().all(|word| errors.contains(word)), "{status}: {errors}");
+}
+
+#[test]
+fn rocks_can_be_played_to_the_end_and_keeps_its_best_score() {
+    let script = "5 press enter\n6 release enter\n10 press space\n10 press left\n200 press up";
+    let game = Game::new(include_str!("../../../../examples/rocks/rocks.dba")).with("input.txt", script);
+    game.run("--frames 4000");
+    let best: u32 = std::fs::read_to_string(game.path("best.txt")).unwrap().trim().parse().unwrap();
+    assert!(best > 0 && best.is_multiple_of(25), "{best}");
+}
