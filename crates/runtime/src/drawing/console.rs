@@ -9,6 +9,15 @@ use crate::{Machine, Result, Value, commands};
 /// The most characters that `input` takes.
 const LONGEST_LINE: usize = 4096;
 
+/// Adds a typed character to a line that is shorter than `limit`, or takes one away for backspace.
+pub(crate) fn edit_line(line: &mut String, typed: char, limit: usize) {
+    if typed == '\u{8}' {
+        line.pop();
+    } else if !typed.is_control() && line.len() < limit {
+        line.push(typed);
+    }
+}
+
 #[commands]
 impl Machine {
     /// Prints a `value` at the cursor and starts a new line, scrolling the screen when it is full. Several values may
@@ -41,20 +50,15 @@ impl Machine {
         let behind = self.canvas().grab(strip);
         let mut line = String::new();
         self.start_waiting_for_input();
-        let mut is_done = false;
         loop {
-            self.canvas().put(&behind, 0, strip.top);
-            if is_done {
-                break;
-            }
             self.draw_text(start, &format!("{line}_"));
             self.refresh();
-            match self.next_typed()? {
-                '\r' | '\n' | '\u{1b}' => is_done = true,
-                '\u{8}' => drop(line.pop()),
-                typed if !typed.is_control() && line.len() < LONGEST_LINE => line.push(typed),
-                _ => {}
+            let typed = self.next_typed()?;
+            self.canvas().put(&behind, 0, strip.top);
+            if matches!(typed, '\r' | '\n' | '\u{1b}') {
+                break;
             }
+            edit_line(&mut line, typed, LONGEST_LINE);
         }
         self.print_text(&line);
         self.new_line();

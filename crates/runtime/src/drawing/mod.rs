@@ -13,6 +13,7 @@ use sombre_engine::{Picture, PictureFormat};
 use crate::table::Command;
 use crate::{Error, Machine, Result};
 pub(crate) use bitmaps::Bitmaps;
+pub(crate) use console::edit_line;
 pub(crate) use images::Images;
 pub(crate) use pixels::PixelLock;
 

@@ -165,7 +165,7 @@ impl Machine {
         if let Some((text, title)) = self.frames.exit_prompt.take() {
             self.host.notice(&format!("{title}: {}", text.replace("\r\n", "\n").replace('\r', "\n")));
             if self.host.has_window() {
-                self.message_box(&text, &title, 0).ok();
+                self.msgbox(text, 0, title).ok();
             }
         } else if self.host.has_window() && self.frames.has_unread_text {
             if self.bitmaps.screen().is_changed() && self.frames.manual {

@@ -17,7 +17,7 @@ impl Machine {
     /// A key that was held from before, as in the heat of a game, does not answer the dialog.
     pub(crate) fn next_dialog_event(&mut self) -> Result<Event> {
         loop {
-            match self.host.next_event() {
+            match self.controls.waiting.pop_front().or_else(|| self.host.next_event()) {
                 None => self.host.wait_for_event(None)?,
                 Some(Event::KeyDown { key, .. }) if self.controls.state.is_held(key) => {}
                 Some(press @ (Event::KeyDown { .. } | Event::ButtonDown(_))) => return Ok(press),

@@ -1,11 +1,40 @@
 //! The keyboard and the clipboard.
 
+use std::collections::VecDeque;
+
 use sombre_platform::{Event, Key};
 
 use crate::{Machine, Result, commands};
 
 /// What Windows reports for a key that is down.
 const WINDOWS_KEY_DOWN: i32 = -128;
+
+/// Lets `inkey$` give characters that were typed faster than frames pass, one a frame.
+#[derive(Default)]
+pub(super) struct Strokes {
+    unseen: VecDeque<char>,
+    /// What this frame gives, once it has asked.
+    given: Option<Option<char>>,
+}
+
+impl Strokes {
+    pub fn add(&mut self, character: char) {
+        if self.unseen.len() < 64 {
+            self.unseen.push_back(character);
+        }
+    }
+
+    /// What was typed while the program was not asking is not meant for it.
+    pub fn next_frame(&mut self) {
+        if self.given.take().is_none() {
+            self.unseen.clear();
+        }
+    }
+
+    fn character(&mut self) -> Option<char> {
+        *self.given.insert(self.given.flatten().or_else(|| self.unseen.pop_front()))
+    }
+}
 
 #[commands]
 impl Machine {
@@ -94,7 +123,8 @@ impl Machine {
     /// The character of the key that is down, in the user's layout, or "".
     #[name("inkey$")]
     fn inkey(&mut self) -> String {
-        self.input_state().held_character().map(String::from).unwrap_or_default()
+        let held = self.input_state().held_character();
+        self.controls.strokes.character().or(held).map(String::from).unwrap_or_default()
     }
 
     /// All that was typed since `clear entry buffer`, up to the last 4096 characters. With `edited` 1, backspace takes

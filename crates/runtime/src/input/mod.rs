@@ -23,6 +23,7 @@ pub(crate) struct Controls {
     state: Input,
     /// Events are applied when the program asks, so that `wait key` and `input` can take them one at a time.
     waiting: VecDeque<Event>,
+    strokes: keyboard::Strokes,
     ignores_escape: bool,
     pub pauses_without_focus: bool,
     mouse: mouse::Mouse,
@@ -37,8 +38,17 @@ impl Controls {
     #[inline]
     fn apply_waiting(&mut self) {
         while let Some(event) = self.waiting.pop_front() {
-            self.state.apply(event);
+            self.apply(event);
         }
+    }
+
+    fn apply(&mut self, event: Event) {
+        if let Event::KeyDown { key, text: Some(character) } = event
+            && !self.state.is_held(key)
+        {
+            self.strokes.add(character);
+        }
+        self.state.apply(event);
     }
 }
 
@@ -69,6 +79,7 @@ impl Machine {
     /// Starts a new frame of input. A key that was tapped since the last one counts as down until the next.
     pub(crate) fn next_input(&mut self) -> Result {
         self.controls.state.forget_presses();
+        self.controls.strokes.next_frame();
         self.controls.apply_waiting();
         self.controls.joystick.forget_state();
         self.update_mouse_capture();
@@ -95,7 +106,8 @@ impl Machine {
             while let Some(event) = self.controls.waiting.pop_front() {
                 let accepted = accept(event, &self.controls.state);
                 self.controls.state.forget_presses();
-                self.controls.state.apply(event);
+                self.controls.strokes = keyboard::Strokes::default();
+                self.controls.apply(event);
                 if let Some(value) = accepted {
                     return Ok(value);
                 }
@@ -109,6 +121,7 @@ impl Machine {
         let typed =
             self.wait_for(|event, _| if let Event::KeyDown { text, .. } = event { text } else { None })?;
         self.controls.state.typed.clear();
+        self.controls.strokes = keyboard::Strokes::default();
         Ok(typed)
     }
 }

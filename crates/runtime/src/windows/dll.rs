@@ -17,7 +17,7 @@ const LIBRARIES: [(&str, &[(&str, Function)]); 3] = [
         "user32",
         &[
             ("MessageBoxA", |machine, given| {
-                machine.message_box(&given.text(1), &given.text(2), given.number(3))
+                machine.msgbox(given.text(1), given.number(3), given.text(2))
             }),
             ("GetActiveWindow", |_, _| Ok(WINDOW_HANDLE)),
             ("GetForegroundWindow", |_, _| Ok(WINDOW_HANDLE)),

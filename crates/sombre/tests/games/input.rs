@@ -24,6 +24,18 @@ fn input_edits_a_line() {
 }
 
 #[test]
+fn inkey_gives_fast_typing_a_character_a_frame() {
+    let source = "sync on : sync : sync : for i = 1 to 6 : printc inkey$(); inkey$(); \".\" : sync : next i";
+    assert_eq!(played(source, "0 type xyz\n3 type Ada"), [".AA.dd.aa..."]);
+}
+
+#[test]
+fn dialogs_of_the_common_plug_in_answer_headless() {
+    let source = r#"print input dialog("Game", "Name?") : print msgbox("Again?", 36, "Game")"#;
+    assert_eq!(played(source, "1 type Ada\n2 press enter"), ["Game: Name? [Ada]", "Ada", "Game: Again? [Yes]", "6"]);
+}
+
+#[test]
 fn entry_collects_what_is_typed() {
     let source = "sync on : sync : sync : print len(entry$()); entry$(1) : clear entry buffer : print len(entry$())";
     assert_eq!(played(source, "1 type abc\n2 press backspace"), ["4ab", "0"]);
