@@ -30,8 +30,12 @@ impl Dialog<'_> {
         let (chosen, is_answer) = match (event, &mut self.reply) {
             (Event::KeyDown { key: Key::ESCAPE, .. }, _) => (Some(count - 1), true),
             (Event::KeyDown { key: Key::LEFT, .. }, _) => (Some((self.chosen + count - 1) % count), false),
-            (Event::KeyDown { key: Key::RIGHT | Key::TAB, .. }, _) => (Some((self.chosen + 1) % count), false),
-            (Event::KeyDown { text: Some('\r'), .. }, _) | (Event::KeyDown { key: Key::SPACE, .. }, None) => (Some(self.chosen), true),
+            (Event::KeyDown { key: Key::RIGHT | Key::TAB, .. }, _) => {
+                (Some((self.chosen + 1) % count), false)
+            }
+            (Event::KeyDown { text: Some('\r'), .. }, _) | (Event::KeyDown { key: Key::SPACE, .. }, None) => {
+                (Some(self.chosen), true)
+            }
             (Event::KeyDown { text: Some(typed), .. }, Some(reply)) => {
                 crate::drawing::edit_line(reply, typed, LONGEST_REPLY);
                 (None, false)
@@ -54,8 +58,14 @@ impl Dialog<'_> {
         let reply = self.reply.as_ref().map(|reply| format!("\n\n> {reply}_")).unwrap_or_default();
         let mut lines = wrap(&mut font, &format!("{}{reply}", self.text), screen.right * 3 / 4);
         lines.truncate((screen.bottom / LINE - 6).max(1) as usize);
-        let widest = lines.iter().map(String::as_str).chain([self.title]).map(|line| font.width(line)).fold(row_width, i32::max);
-        let (width, height) = (widest.min(screen.right) + 2 * MARGIN, (lines.len() as i32 + 1) * LINE + 4 * MARGIN + BUTTON.1);
+        let widest = lines
+            .iter()
+            .map(String::as_str)
+            .chain([self.title])
+            .map(|line| font.width(line))
+            .fold(row_width, i32::max);
+        let (width, height) =
+            (widest.min(screen.right) + 2 * MARGIN, (lines.len() as i32 + 1) * LINE + 4 * MARGIN + BUTTON.1);
         let (left, top) = ((screen.right - width) / 2, (screen.bottom - height) / 2);
 
         canvas.fill_box((left - 2, top - 2), (left + width + 2, top + height + 2), ACCENT);
@@ -63,9 +73,13 @@ impl Dialog<'_> {
         font.draw(canvas, (left + MARGIN, top + MARGIN / 2), self.title, WHITE, None);
         font.draw(canvas, (left + MARGIN, top + LINE + 2 * MARGIN), &lines.join("\n"), INK, None);
         let draw_button = |(index, label): (usize, &&str)| {
-            let (x, y) = ((screen.right - row_width) / 2 + index as i32 * (BUTTON.0 + MARGIN), top + height - MARGIN - BUTTON.1);
+            let (x, y) = (
+                (screen.right - row_width) / 2 + index as i32 * (BUTTON.0 + MARGIN),
+                top + height - MARGIN - BUTTON.1,
+            );
             let (paper, ink) = if index == self.chosen { (ACCENT, WHITE) } else { (WHITE, INK) };
-            let (place, label_x) = (Rect::new(x, y, x + BUTTON.0, y + BUTTON.1), x + (BUTTON.0 - font.width(label)) / 2);
+            let (place, label_x) =
+                (Rect::new(x, y, x + BUTTON.0, y + BUTTON.1), x + (BUTTON.0 - font.width(label)) / 2);
             canvas.list().fill(place, paper, Blend::OPAQUE);
             font.draw(canvas, (label_x, y + (BUTTON.1 - LINE) / 2), label, ink, None);
             place

@@ -16,9 +16,7 @@ const LIBRARIES: [(&str, &[(&str, Function)]); 3] = [
     (
         "user32",
         &[
-            ("MessageBoxA", |machine, given| {
-                machine.msgbox(given.text(1), given.number(3), given.text(2))
-            }),
+            ("MessageBoxA", |machine, given| machine.msgbox(given.text(1), given.number(3), given.text(2))),
             ("GetActiveWindow", |_, _| Ok(WINDOW_HANDLE)),
             ("GetForegroundWindow", |_, _| Ok(WINDOW_HANDLE)),
             ("GetDesktopWindow", |_, _| Ok(WINDOW_HANDLE + 1)),

@@ -24,7 +24,10 @@ impl Machine {
     /// the box and takes its default button. From the BlueGUI plug-in.
     pub(crate) fn msgbox(&mut self, text: String, style: i32, title: String) -> Result<i32> {
         let buttons = BUTTONS.get(style as usize & 15).unwrap_or(&BUTTONS[0]);
-        let (labels, chosen) = (buttons.iter().map(|(label, _)| *label).collect(), (style as usize >> 8 & 3).min(buttons.len() - 1));
+        let (labels, chosen) = (
+            buttons.iter().map(|(label, _)| *label).collect(),
+            (style as usize >> 8 & 3).min(buttons.len() - 1),
+        );
         let mut dialog = Dialog { title: &title, text: &text, buttons: labels, chosen, reply: None };
         self.show_dialog(&mut dialog)?;
         Ok(buttons[dialog.chosen].1)
@@ -33,7 +36,13 @@ impl Machine {
     /// Shows `text` in a box with a `title`, and gives the line that the user types, or "" for Cancel. From the BlueGUI
     /// plug-in.
     fn input_dialog(&mut self, title: String, text: String) -> Result<String> {
-        let mut dialog = Dialog { title: &title, text: &text, buttons: vec!["OK", "Cancel"], chosen: 0, reply: Some(String::new()) };
+        let mut dialog = Dialog {
+            title: &title,
+            text: &text,
+            buttons: vec!["OK", "Cancel"],
+            chosen: 0,
+            reply: Some(String::new()),
+        };
         self.show_dialog(&mut dialog)?;
         Ok(dialog.reply.filter(|_| dialog.chosen == 0).unwrap_or_default())
     }
@@ -45,7 +54,11 @@ impl Machine {
             self.await_answer(dialog)?;
         }
         let answer = dialog.reply.as_deref().unwrap_or(dialog.buttons[dialog.chosen]);
-        self.host.print(&format!("{}: {} [{answer}]\n", dialog.title, dialog.text.replace("\r\n", " ").replace(['\r', '\n'], " ")));
+        self.host.print(&format!(
+            "{}: {} [{answer}]\n",
+            dialog.title,
+            dialog.text.replace("\r\n", " ").replace(['\r', '\n'], " ")
+        ));
         Ok(())
     }
 

@@ -6,7 +6,9 @@ const RED_AND_GREEN: &str = "sync on
     cls rgb(9, 9, 9)\n";
 
 fn colors(source: &str) -> Vec<String> {
-    prints(&format!("{RED_AND_GREEN}{source}\nend\nfunction at(x, y)\nset cursor 0, 400 : print hex$(point(x, y))\nendfunction"))
+    prints(&format!(
+        "{RED_AND_GREEN}{source}\nend\nfunction at(x, y)\nset cursor 0, 400 : print hex$(point(x, y))\nendfunction"
+    ))
 }
 
 #[test]
@@ -18,7 +20,8 @@ fn sprites_go_by_priority_then_image() {
 
 #[test]
 fn backsave_restores_or_wipes_the_screen() {
-    let source = "sprite 1, 0, 0, 1 : set sprite 1, 1, 1 : sync : at(1, 1) : set sprite 1, 2, 1 : sync : at(1, 1)";
+    let source =
+        "sprite 1, 0, 0, 1 : set sprite 1, 1, 1 : sync : at(1, 1) : set sprite 1, 2, 1 : sync : at(1, 1)";
     assert_eq!(colors(source), ["FF090909", "FF000080"]);
 }
 
@@ -31,7 +34,8 @@ fn a_sprite_follows_its_image_number() {
 
 #[test]
 fn queued_and_direct_pixels_keep_their_order() {
-    let source = "for i = 1 to 5000 : dot 1, 1, i : next i : paste image 1, 1, 1 : dot 2, 2, 7 : at(1, 1) : at(2, 2)";
+    let source =
+        "for i = 1 to 5000 : dot 1, 1, i : next i : paste image 1, 1, 1 : dot 2, 2, 7 : at(1, 1) : at(2, 2)";
     assert_eq!(colors(source), ["FFFF0000", "7"]);
 }
 
@@ -73,9 +77,11 @@ fn text_fills_the_box_that_it_is_measured_to() {
         set text opaque : text 10, 10, \"Ünïcödé Привет\"
         w = text width(\"Ünïcödé Привет\") : dot 10 + w, 10 + text height(\"g\"), rgb(0, 255, 0)";
     let shot = Game::new(source).screenshot("");
-    let find = |color: [u8; 3]| shot.enumerate_pixels().filter(move |pixel| pixel.2.0 == color).map(|(x, y, _)| (x, y));
+    let find = |color: [u8; 3]| {
+        shot.enumerate_pixels().filter(move |pixel| pixel.2.0 == color).map(|(x, y, _)| (x, y))
+    };
     let (x, y) = find([0, 255, 0]).next().unwrap();
-    assert_eq!((find([0, 0, 255]).next_back(), y), (Some((x - 1, 39)), 40));
+    assert_eq!((find([0, 0, 255]).last(), y), (Some((x - 1, 39)), 40));
     assert!(find([255, 0, 0]).count() > 500 && find([255, 0, 0]).all(|ink| ink.0 < x && ink.1 < y));
 }
 

@@ -30,7 +30,8 @@ fn an_empty_loop_still_reaches_the_last_frame() {
 
 #[test]
 fn the_screenshot_is_the_last_frame_that_was_shown() {
-    let game = Game::new("set display mode 32, 20, 16 : sync on : do : inc n : cls rgb(n, 0, 0) : sync : loop");
+    let game =
+        Game::new("set display mode 32, 20, 16 : sync on : do : inc n : cls rgb(n, 0, 0) : sync : loop");
     let shot = game.screenshot("--frames 7");
     assert_eq!((shot.dimensions(), shot[(0, 0)].0), ((32, 20), [7, 0, 0]));
 }

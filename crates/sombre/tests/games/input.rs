@@ -7,7 +7,10 @@ fn played(source: &str, script: &str) -> Vec<String> {
 #[test]
 fn a_key_is_down_from_its_press_to_its_release_and_a_tap_is_not_lost() {
     let source = "sync on : for i = 0 to 7 : printc spacekey() : sync : next i";
-    assert_eq!(played(source, "2 press space\n4 release space\n6 press space\n6 release space"), ["00110010"]);
+    assert_eq!(
+        played(source, "2 press space\n4 release space\n6 press space\n6 release space"),
+        ["00110010"]
+    );
 }
 
 #[test]
@@ -19,7 +22,8 @@ fn waits_take_the_script_s_events_one_at_a_time_and_then_end_the_run() {
 #[test]
 fn input_edits_a_line() {
     let source = "input \"Name? \", name$ : input age : input height# : print name$; age + 1; \" \"; height#";
-    let script = "1 type Adé!\n2 press backspace\n3 press enter\n4 type 36\n5 press enter\n6 type 1,5\n7 press enter";
+    let script =
+        "1 type Adé!\n2 press backspace\n3 press enter\n4 type 36\n5 press enter\n6 type 1,5\n7 press enter";
     assert_eq!(played(source, script), ["Name? Adé", "36", "1,5", "Adé37 1.5"]);
 }
 
@@ -32,18 +36,23 @@ fn inkey_gives_fast_typing_a_character_a_frame() {
 #[test]
 fn dialogs_of_the_common_plug_in_answer_headless() {
     let source = r#"print input dialog("Game", "Name?") : print msgbox("Again?", 36, "Game")"#;
-    assert_eq!(played(source, "1 type Ada\n2 press enter"), ["Game: Name? [Ada]", "Ada", "Game: Again? [Yes]", "6"]);
+    assert_eq!(
+        played(source, "1 type Ada\n2 press enter"),
+        ["Game: Name? [Ada]", "Ada", "Game: Again? [Yes]", "6"]
+    );
 }
 
 #[test]
 fn entry_collects_what_is_typed() {
-    let source = "sync on : sync : sync : print len(entry$()); entry$(1) : clear entry buffer : print len(entry$())";
+    let source =
+        "sync on : sync : sync : print len(entry$()); entry$(1) : clear entry buffer : print len(entry$())";
     assert_eq!(played(source, "1 type abc\n2 press backspace"), ["4ab", "0"]);
 }
 
 #[test]
 fn a_loop_that_only_asks_for_input_gets_it_and_ends_the_run_when_none_is_left() {
-    let source = "sync on : repeat : until mouseclick() : print mousex(); \",\"; mousemovey(); \",\"; mousez()
+    let source =
+        "sync on : repeat : until mouseclick() : print mousex(); \",\"; mousemovey(); \",\"; mousez()
         repeat : until returnkey() : print \"never\"";
     let game = Game::new(source).with("input.txt", "10 mouse 30 40\n11 wheel -1\n20 press mouse2");
     assert_eq!(game.run(""), ["30,40,-120"]);

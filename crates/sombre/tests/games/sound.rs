@@ -3,9 +3,16 @@ use crate::Game;
 /// Half a second of 441 Hz.
 fn with_tone(source: &str) -> Game {
     let game = Game::new(source);
-    let format = hound::WavSpec { channels: 1, sample_rate: 22_050, bits_per_sample: 16, sample_format: hound::SampleFormat::Int };
+    let format = hound::WavSpec {
+        channels: 1,
+        sample_rate: 22_050,
+        bits_per_sample: 16,
+        sample_format: hound::SampleFormat::Int,
+    };
     let mut file = hound::WavWriter::create(game.path("tone.wav"), format).unwrap();
-    (0..11_025).for_each(|at| file.write_sample(((at as f32 * std::f32::consts::TAU / 50.0).sin() * 16_000.0) as i16).unwrap());
+    (0..11_025).for_each(|at| {
+        file.write_sample(((at as f32 * std::f32::consts::TAU / 50.0).sin() * 16_000.0) as i16).unwrap()
+    });
     game
 }
 
@@ -21,12 +28,16 @@ fn sounds_and_music_end_by_the_virtual_clock() {
 
 #[test]
 fn a_recording_has_the_right_time_pitch_length_and_pan() {
-    let game = with_tone("load sound \"tone.wav\", 1 : set sound pan 1, 2000 : set sound speed 1, 44100 : wait 250 : play sound 1 : wait 750");
+    let game = with_tone(
+        "load sound \"tone.wav\", 1 : set sound pan 1, 2000 : set sound speed 1, 44100 : wait 250 : play sound 1 : wait 750",
+    );
     game.run("--record mix.wav");
-    let levels: Vec<i16> = hound::WavReader::open(game.path("mix.wav")).unwrap().samples().map(Result::unwrap).collect();
+    let levels: Vec<i16> =
+        hound::WavReader::open(game.path("mix.wav")).unwrap().samples().map(Result::unwrap).collect();
     let samples = levels.as_chunks::<2>().0;
     let is_loud = |sample: &[i16; 2]| sample[1].abs() > 3000;
-    let (start, end) = (samples.iter().position(is_loud).unwrap(), samples.iter().rposition(is_loud).unwrap());
+    let (start, end) =
+        (samples.iter().position(is_loud).unwrap(), samples.iter().rposition(is_loud).unwrap());
     let cycles = samples.windows(2).filter(|pair| pair[0][1] <= 3000 && pair[1][1] > 3000).count();
     let peak = |side: usize| samples.iter().map(|sample| sample[side]).max().unwrap();
     assert_eq!((samples.len(), start / 441, (end + 10) / 441, cycles), (44_100, 25, 50, 221));
@@ -35,9 +46,11 @@ fn a_recording_has_the_right_time_pitch_length_and_pan() {
 
 #[test]
 fn music_and_video_that_cannot_be_decoded_are_skipped_by_name() {
-    let source = "load music \"song.wma\", 1 : play music 1 : load animation \"intro.avi\", 1 : play animation 1
+    let source =
+        "load music \"song.wma\", 1 : play music 1 : load animation \"intro.avi\", 1 : play animation 1
         print music playing(1); animation playing(1)";
-    let outcome = Game::new(source).with("song.wma", b"0&\xb2u").with("intro.avi", b"RIFF\0\0\0\0AVI ").attempt("");
+    let outcome =
+        Game::new(source).with("song.wma", b"0&\xb2u").with("intro.avi", b"RIFF\0\0\0\0AVI ").attempt("");
     assert_eq!((outcome.status, &outcome.lines[..]), (0, &["00".to_owned()][..]));
     assert!(outcome.errors.contains("song.wma") && outcome.errors.contains("intro.avi"));
 }
