@@ -90,7 +90,10 @@ pub fn render_failure(sources: &Sources, number: u32, message: &str, chain: &[Sp
 pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     const MOST_CANDIDATES: usize = 5000;
     let allowed = (written.len() / 4).clamp(1, 3);
-    let near = candidates.into_iter().take(MOST_CANDIDATES).filter(|candidate| candidate.len().abs_diff(written.len()) <= allowed);
+    let near = candidates
+        .into_iter()
+        .take(MOST_CANDIDATES)
+        .filter(|candidate| candidate.len().abs_diff(written.len()) <= allowed);
     let (distance, best) =
         near.map(|candidate| (strsim::osa_distance(written, candidate), candidate)).min()?;
     (distance <= allowed && distance < written.len() && written.len() < 200).then_some(best)

@@ -81,7 +81,7 @@ impl Machine {
             pen: Pen::default(),
             images: Images::default(),
             sprites: Sprites::default(),
-            controls: Controls::default(),
+            controls: Controls::new(&mut *host),
             audio: Audio::default(),
             libraries: Libraries::default(),
             world: World::new(host.seed() as u32),

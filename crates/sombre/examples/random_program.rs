@@ -32,7 +32,24 @@ function wrap(v$)
 endfunction v$
 ";
 
-const WHOLE_PLACES: &[&str] = &["i", "j", "b", "w", "d", "one.n", "one.b", "one.d", "n(@)", "b(@)", "w(@)", "d(@)", "grid(@,@)", "many(@).n", "many(@).b", "many(@).d"];
+const WHOLE_PLACES: &[&str] = &[
+    "i",
+    "j",
+    "b",
+    "w",
+    "d",
+    "one.n",
+    "one.b",
+    "one.d",
+    "n(@)",
+    "b(@)",
+    "w(@)",
+    "d(@)",
+    "grid(@,@)",
+    "many(@).n",
+    "many(@).b",
+    "many(@).d",
+];
 const FLOAT_PLACES: &[&str] = &["x#", "y#", "one.f", "f#(@)", "many(@).f"];
 const STRING_PLACES: &[&str] = &["a$", "c$", "one.s", "s$(@)", "many(@).s"];
 const COMPARISONS: &[&str] = &["=", "<>", "<", ">", "<=", ">="];
@@ -68,9 +85,28 @@ impl Generator {
         match self.below(if depth == 0 { 3 } else { 7 }) {
             0 => self.fill(&["K", "0", "K00", "(-K)", "0xK", "K000000"], 0),
             1 | 2 => self.fill(WHOLE_PLACES, depth),
-            3 => self.fill(&["tally(N)", "int(N)", "len(S)", "asc(S)", "(N C N)", "(S C S)", "(not (W))", "(-(W))"], depth),
+            3 => self.fill(
+                &["tally(N)", "int(N)", "len(S)", "asc(S)", "(N C N)", "(S C S)", "(not (W))", "(-(W))"],
+                depth,
+            ),
             _ => {
-                let forms = ["W + W", "W - W", "W * W", "W / K", "W mod K", "(W + W)", "(W * W)", "(W && W)", "(W || W)", "(W ~~ W)", "(W >> K)", "(W << K)", "(W and W)", "(W or W)", "(W xor W)"];
+                let forms = [
+                    "W + W",
+                    "W - W",
+                    "W * W",
+                    "W / K",
+                    "W mod K",
+                    "(W + W)",
+                    "(W * W)",
+                    "(W && W)",
+                    "(W || W)",
+                    "(W ~~ W)",
+                    "(W >> K)",
+                    "(W << K)",
+                    "(W and W)",
+                    "(W or W)",
+                    "(W xor W)",
+                ];
                 self.fill(&forms, depth)
             }
         }
@@ -81,8 +117,25 @@ impl Generator {
             0 => self.fill(&["K.K", "0.K", "(-K.5)"], 0),
             1 => self.fill(FLOAT_PLACES, depth),
             2 | 3 => self.whole(depth),
-            4 => self.fill(&["half(N)", "abs(N)", "floor(N)", "sqrt(abs(N))", "sin(K)", "cos(K0)", "wrapvalue(K00 - K0.5)", "val(S)", "(K ^ 2)", "(K.5 ^ 3)"], depth),
-            _ => self.fill(&["N + N", "N - N", "N * N", "N / K.5", "(N + N)", "(N - N) / K", "(N) mod K.5"], depth),
+            4 => self.fill(
+                &[
+                    "half(N)",
+                    "abs(N)",
+                    "floor(N)",
+                    "sqrt(abs(N))",
+                    "sin(K)",
+                    "cos(K0)",
+                    "wrapvalue(K00 - K0.5)",
+                    "val(S)",
+                    "(K ^ 2)",
+                    "(K.5 ^ 3)",
+                ],
+                depth,
+            ),
+            _ => self.fill(
+                &["N + N", "N - N", "N * N", "N / K.5", "(N + N)", "(N - N) / K", "(N) mod K.5"],
+                depth,
+            ),
         }
     }
 
@@ -90,7 +143,20 @@ impl Generator {
         match self.below(if depth == 0 { 2 } else { 4 }) {
             0 => self.fill(&["\"a\"", "\"Kb\"", "\"zK.K\""], 0),
             1 => self.fill(STRING_PLACES, depth),
-            _ => self.fill(&["S + S", "wrap(S)", "left$(S, K)", "right$(S, K)", "mid$(S, K)", "upper$(S)", "str$(N)", "hex$(W)", "chr$(64 + K)"], depth),
+            _ => self.fill(
+                &[
+                    "S + S",
+                    "wrap(S)",
+                    "left$(S, K)",
+                    "right$(S, K)",
+                    "mid$(S, K)",
+                    "upper$(S)",
+                    "str$(N)",
+                    "hex$(W)",
+                    "chr$(64 + K)",
+                ],
+                depth,
+            ),
         }
     }
 
@@ -98,15 +164,29 @@ impl Generator {
         match self.below(6) {
             0 => format!("{} = left$({}, 12)", self.fill(STRING_PLACES, 0), self.string(2)),
             1 => format!("{} = ({}) mod 999.5", self.fill(FLOAT_PLACES, 1), self.number(2)),
-            2 => format!("{} {}, {}", self.pick(&["inc", "dec"]), self.fill(&["i", "j", "n(@)", "one.n", "many(@).n"], 0), self.whole(1)),
+            2 => format!(
+                "{} {}, {}",
+                self.pick(&["inc", "dec"]),
+                self.fill(&["i", "j", "n(@)", "one.n", "many(@).n"], 0),
+                self.whole(1)
+            ),
             _ => format!("{} = {}", self.fill(WHOLE_PLACES, 1), self.number(2)),
         }
     }
 
     fn statement(&mut self) -> String {
         match self.below(8) {
-            0 => format!("for k = {}\n{}\nnext k", self.fill(&["1 to K", "K to 1 step -3"], 0), self.assignment()),
-            1 => format!("if {}\n{}\nelse\n{}\nendif", self.fill(&["N C N", "S C S", "W", "N C N and W C W"], 2), self.assignment(), self.assignment()),
+            0 => format!(
+                "for k = {}\n{}\nnext k",
+                self.fill(&["1 to K", "K to 1 step -3"], 0),
+                self.assignment()
+            ),
+            1 => format!(
+                "if {}\n{}\nelse\n{}\nendif",
+                self.fill(&["N C N", "S C S", "W", "N C N and W C W"], 2),
+                self.assignment(),
+                self.assignment()
+            ),
             2 => format!("k = 0\nwhile k < 3\ninc k\n{}\nendwhile", self.assignment()),
             _ => self.assignment(),
         }
@@ -121,10 +201,16 @@ fn main() {
     for line in 0..lines {
         // Fresh values now and then keep one difference from spoiling every later line.
         if line % 10 == 0 {
-            println!("total = 0 : i = 7 : j = -300 : b = 200 : w = 60000 : d = 4000000000 : x# = 2.5 : y# = -0.75 : a$ = \"ab\" : c$ = \"12\"");
+            println!(
+                "total = 0 : i = 7 : j = -300 : b = 200 : w = 60000 : d = 4000000000 : x# = 2.5 : y# = -0.75 : a$ = \"ab\" : c$ = \"12\""
+            );
             println!("one.n = 5 : one.f = 1.25 : one.b = 99 : one.d = 70000 : one.s = \"q\"");
-            println!("for k = 0 to 3 : n(k) = k * 77 - 100 : f#(k) = k - 1.5 : s$(k) = str$(k) : b(k) = k * 80 : w(k) = k * 20000 : d(k) = k * 1400000000");
-            println!("many(k).n = k - 2 : many(k).f = k * 0.25 : many(k).b = k * 70 : many(k).d = k * 9 : many(k).s = \"m\"");
+            println!(
+                "for k = 0 to 3 : n(k) = k * 77 - 100 : f#(k) = k - 1.5 : s$(k) = str$(k) : b(k) = k * 80 : w(k) = k * 20000 : d(k) = k * 1400000000"
+            );
+            println!(
+                "many(k).n = k - 2 : many(k).f = k * 0.25 : many(k).b = k * 70 : many(k).d = k * 9 : many(k).s = \"m\""
+            );
             println!("for m = 0 to 3 : grid(k, m) = k * 4 - m : next m : next k");
         }
         println!("{}", generator.statement());

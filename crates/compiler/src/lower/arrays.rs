@@ -7,8 +7,8 @@ use sombre_abi::layout::array::{
 use sombre_abi::{Service, Type};
 
 use super::records::{Ty, type_by_suffix};
-use crate::Severity;
 use super::{Located, Lowerer};
+use crate::Severity;
 use crate::index::{SymbolId, SymbolKind};
 use crate::ir::{Expr, FixedArray, Op, Width};
 use crate::syntax::ast::{Declaration, Expression, ExpressionKind, Name, Path, Reach, StatementKind, Word};
@@ -104,7 +104,8 @@ impl Lowerer<'_> {
                 && [function, None].iter().all(|&owner| !self.arrays.names.contains_key(&(owner, name.word)))
                 && !self.functions.names.contains_key(&name.word)
             {
-                let (message, words) = (format!("the array `{}` has no `dim`", self.written(*name)), self.words);
+                let (message, words) =
+                    (format!("the array `{}` has no `dim`", self.written(*name)), self.words);
                 let warning = self.diagnostics.warn(Severity::Trap, name.span, message);
                 warning.suggest(words.text(name.word), self.arrays.words().map(|word| words.text(word)));
                 let array = self.make_array(*name, Ty::Basic(type_by_suffix(words.text(name.word))), None);

@@ -162,7 +162,7 @@ impl Lowerer<'_> {
     pub fn truth(&mut self, value: Value, span: Span) -> Expr {
         match value.ty {
             Type::Float => value.expr.apply(Op::I32ReinterpretF32),
- Type::DoubleFloat | Type::DoubleInteger => {
+            Type::DoubleFloat | Type::DoubleInteger => {
                 self.binary(Operator::NotEqual, value, Value::integer(0), [span; 2]).expr
             }
             _ => self.convert(value, Type::Integer, span).expr,
@@ -178,7 +178,8 @@ impl Lowerer<'_> {
         if !std::mem::take(&mut self.logical_not)
             && condition.any(&|kind| matches!(kind, ExpressionKind::Not { .. }))
         {
-            let value = if value.ty.size() == 8 { self.convert(value, Type::Integer, condition.span) } else { value };
+            let value =
+                if value.ty.size() == 8 { self.convert(value, Type::Integer, condition.span) } else { value };
             return self.truth(value, condition.span).with(Op::I32Eq, -1);
         }
         self.truth(value, condition.span)

@@ -82,7 +82,9 @@ impl Parser<'_> {
     fn end_statement(&mut self) {
         let follows = self.peek().keyword().is_some()
             || self.command_here(|_, _| true).is_some()
-            || (self.peek().word().is_some() && (self.peek_at(1).kind == Kind::Operator(Operator::Equal) || self.peek_at(1).keyword() == Some(Keyword::As)));
+            || (self.peek().word().is_some()
+                && (self.peek_at(1).kind == Kind::Operator(Operator::Equal)
+                    || self.peek_at(1).keyword() == Some(Keyword::As)));
         if !self.ends_statement(0) && !follows {
             match self.peek().kind {
                 Kind::Close => self.error(self.peek().span, "this bracket closes nothing"),

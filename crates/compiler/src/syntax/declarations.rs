@@ -58,10 +58,14 @@ impl Parser<'_> {
     fn is_field(&self) -> bool {
         let after = self.peek_at(1);
         let is_plain = |token: &Token| match token.kind {
-            Kind::Word(_) => !matches!(token.keyword(), Some(Keyword::EndType | Keyword::Function | Keyword::Dim)),
+            Kind::Word(_) => {
+                !matches!(token.keyword(), Some(Keyword::EndType | Keyword::Function | Keyword::Dim))
+            }
             other => matches!(other, Kind::LineEnd | Kind::Colon | Kind::Comma),
         };
-        let ends = || (1..LONGEST_FIELD_RUN).map(|ahead| self.peek_at(ahead)).find(|token| !is_plain(token))?.keyword();
+        let ends = || {
+            (1..LONGEST_FIELD_RUN).map(|ahead| self.peek_at(ahead)).find(|token| !is_plain(token))?.keyword()
+        };
         after.keyword() == Some(Keyword::As)
             || (self.peek().keyword() != Some(Keyword::Type) && ends() == Some(Keyword::EndType))
             || self.ends_statement(1)

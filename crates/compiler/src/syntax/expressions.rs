@@ -80,7 +80,9 @@ impl Parser<'_> {
         let open = self.advance();
         let list = match self.closing_bracket(0) {
             // The original drops brackets that are doubled around a whole list.
-            Some((close, true)) if self.peek_at(close + 1).kind == Kind::Close => self.nested(Self::arguments)?,
+            Some((close, true)) if self.peek_at(close + 1).kind == Kind::Close => {
+                self.nested(Self::arguments)?
+            }
             _ if self.peek().kind == Kind::Close => Vec::new(),
             _ => self.expression_list()?,
         };

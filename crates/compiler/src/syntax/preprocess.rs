@@ -145,7 +145,9 @@ fn expand(
     let mut list = Vec::with_capacity(code.len() + 1);
     for (at, &token) in code.iter().enumerate() {
         // A name that touches a bracket is an array or a function, even if a constant has it too.
-        let is_called = || code.get(at + 1).is_some_and(|next| next.kind == Kind::Open && next.span.start == token.span.end);
+        let is_called = || {
+            code.get(at + 1).is_some_and(|next| next.kind == Kind::Open && next.span.start == token.span.end)
+        };
         let found = token.word().and_then(|word| constants.get(&word));
         let Some(constant) = found.filter(|_| !is_called()) else {
             list.push(token);

@@ -167,7 +167,7 @@ impl Machine {
             if self.host.has_window() {
                 self.msgbox(text, 0, title).ok();
             }
-        } else if self.host.has_window() && self.frames.has_unread_text {
+        } else if self.host.has_window() && self.frames.has_unread_text && !self.controls.has_escaped {
             if self.bitmaps.screen().is_changed() && self.frames.manual {
                 self.present();
             }

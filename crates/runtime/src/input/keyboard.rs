@@ -85,7 +85,7 @@ impl Machine {
 
     /// Stops the escape key from ending the program. The window's close button still does.
     fn disable_escapekey(&mut self) {
-        self.controls.ignores_escape = true;
+        (self.controls.ignores_escape, self.controls.has_escaped) = (true, false);
     }
 
     /// Lets the escape key end the program, as at the start.

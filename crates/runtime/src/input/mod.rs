@@ -8,7 +8,7 @@ mod mouse;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use sombre_platform::{Event, Input, Key};
+use sombre_platform::{Event, Host, Input, Key};
 
 use crate::table::Command;
 use crate::{Error, Machine, Result};
@@ -25,12 +25,31 @@ pub(crate) struct Controls {
     waiting: VecDeque<Event>,
     strokes: keyboard::Strokes,
     ignores_escape: bool,
+    pub has_escaped: bool,
     pub pauses_without_focus: bool,
     mouse: mouse::Mouse,
     joystick: joystick::Joystick,
 }
 
 impl Controls {
+    /// Has the input that is there before the first frame.
+    pub fn new(host: &mut dyn Host) -> Controls {
+        let mut controls = Controls::default();
+        controls.fetch(host);
+        controls
+    }
+
+    fn fetch(&mut self, host: &mut dyn Host) {
+        while let Some(event) = host.next_event() {
+            self.has_escaped |=
+                matches!(event, Event::KeyDown { key: Key::ESCAPE, .. }) && !self.ignores_escape;
+            if self.waiting.len() >= MOST_WAITING {
+                self.apply_waiting();
+            }
+            self.waiting.push_back(event);
+        }
+    }
+
     pub fn has_news(&self) -> bool {
         !self.waiting.is_empty()
     }
@@ -63,24 +82,15 @@ impl Machine {
 
     /// Takes the host's events. The escape key ends the run, unless the program has disabled that.
     pub(crate) fn fetch_input(&mut self) -> Result {
-        while let Some(event) = self.host.next_event() {
-            if matches!(event, Event::KeyDown { key: Key::ESCAPE, .. }) && !self.controls.ignores_escape {
-                self.frames.has_unread_text = false;
-                return Err(Error::ended());
-            }
-            if self.controls.waiting.len() >= MOST_WAITING {
-                self.controls.apply_waiting();
-            }
-            self.controls.waiting.push_back(event);
-        }
-        Ok(())
+        self.controls.fetch(&mut *self.host);
+        if self.controls.has_escaped { Err(Error::ended()) } else { Ok(()) }
     }
 
     /// Starts a new frame of input. A key that was tapped since the last one counts as down until the next.
     pub(crate) fn next_input(&mut self) -> Result {
         self.controls.state.forget_presses();
-        self.controls.strokes.next_frame();
         self.controls.apply_waiting();
+        self.controls.strokes.next_frame();
         self.controls.joystick.forget_state();
         self.update_mouse_capture();
         while self.controls.pauses_without_focus && !self.controls.state.focused {
