@@ -7,8 +7,8 @@ use crate::{Sources, Span};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     Error,
-    /// The program uses a command that Sombre lacks.
-    Unavailable,
+    /// Worth saying on every run: a command that Sombre lacks, or a defect of the original that it keeps.
+    Surprise,
     /// The program runs, but probably not as its author meant.
     Trap,
 }

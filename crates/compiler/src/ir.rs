@@ -1,6 +1,7 @@
 //! The typed form between the syntax tree and WebAssembly: routines of basic blocks over pure expressions.
 
-use wasm_encoder::{Instruction, ValType};
+use sombre_abi::layout::MEMBLOCKS;
+use wasm_encoder::{Instruction, MemArg, ValType};
 
 use crate::Span;
 
@@ -34,11 +35,20 @@ macro_rules! operations {
     (tests: $($test:ident)*; others: $($other:ident)*) => {
         /// The WebAssembly instruction of the same name.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Op { $($test,)* $($other,)* }
+        pub enum Op {
+            /// Loads from an offset in the memblock table, which only commands change.
+            MemblockTable,
+            $($test,)*
+            $($other,)*
+        }
 
         impl Op {
             pub fn instruction(self) -> Instruction<'static> {
-                match self { $(Self::$test => Instruction::$test,)* $(Self::$other => Instruction::$other,)* }
+                match self {
+                    Self::MemblockTable => Instruction::I32Load(MemArg { offset: MEMBLOCKS.into(), align: 0, memory_index: 0 }),
+                    $(Self::$test => Instruction::$test,)*
+                    $(Self::$other => Instruction::$other,)*
+                }
             }
 
             fn is_test(self) -> bool {
@@ -51,7 +61,7 @@ macro_rules! operations {
 operations! {
     tests:
     I32Eqz I32Eq I32Ne I32LtS I32LtU I32GtS I32GtU I32LeS I32LeU I32GeS I32GeU
-    I64Eq I64Ne I64LtS I64GtS I64LeS I64GeS
+    I64Eq I64Ne I64LtS I64LtU I64GtS I64LeS I64GeS
     F32Eq F32Ne F32Lt F32Gt F32Le F32Ge F64Eq F64Ne F64Lt F64Gt F64Le F64Ge;
     others:
     Select
@@ -179,6 +189,8 @@ fn fold(a: i32, op: Op, b: i32) -> Option<i32> {
         Op::I32Ne => (a != b).into(),
         Op::I32LtS => (a < b).into(),
         Op::I32GtS => (a > b).into(),
+        Op::I32GeS => (a >= b).into(),
+        Op::I32LtU => ((a as u32) < b as u32).into(),
         Op::I32GtU => (a as u32 > b as u32).into(),
         _ => return None,
     })
@@ -236,6 +248,20 @@ pub enum Stmt {
 }
 
 impl Stmt {
+    /// The local that this statement itself sets.
+    pub fn sets(&self) -> Option<Local> {
+        match *self {
+            Self::Set(local, _) => Some(local),
+            Self::Call(Call { result, .. }) => result,
+            _ => None,
+        }
+    }
+
+    /// Visits this statement and those inside it.
+    pub fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit_statements(std::slice::from_mut(self), false, &mut |statement, _| visit(statement));
+    }
+
     /// The expressions of this statement itself, not of those inside it.
     pub fn for_each_expr(&mut self, visit: &mut impl FnMut(&mut Expr)) {
         match self {

@@ -33,7 +33,7 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let mut program = Program::load(&arguments.program, &arguments.permissions)?;
-    let Some(compiled) = program.compile(Target::Native, Severity::Unavailable) else {
+    let Some(compiled) = program.compile(Target::Native, Severity::Surprise) else {
         return Ok(ExitCode::from(crate::BAD_INPUT));
     };
     let native = Native::new(compiled)?;

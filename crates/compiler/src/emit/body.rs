@@ -135,12 +135,12 @@ impl Writer<'_> {
     }
 
     fn if_else(&mut self, condition: &Expr, then: &[Stmt], otherwise: &[Stmt], rare: bool) {
+        if rare && !otherwise.is_empty() {
+            return self.usual_unless(condition, then, otherwise);
+        }
         self.expr(condition);
         if rare {
-            self.body.hints.push(BranchHint {
-                branch_func_offset: self.body.code.byte_len() as u32,
-                branch_hint_value: 0,
-            });
+            self.hint_rare();
         }
         self.put(Instruction::If(BlockType::Empty));
         self.statements(then);
@@ -148,6 +148,31 @@ impl Writer<'_> {
             self.put(Instruction::Else);
             self.statements(otherwise);
         }
+        self.put(Instruction::End);
+    }
+
+    fn hint_rare(&mut self) {
+        self.body.hints.push(BranchHint { branch_func_offset: self.body.code.byte_len() as u32, branch_hint_value: 0 });
+    }
+
+    /// Each part of an `or` gets a branch of its own, which costs less than joining them.
+    fn usual_unless(&mut self, condition: &Expr, rare: &[Stmt], usual: &[Stmt]) {
+        self.put(Instruction::Block(BlockType::Empty));
+        self.put(Instruction::Block(BlockType::Empty));
+        let mut parts = vec![condition];
+        while let Some(part) = parts.pop() {
+            if let Expr::Op(Op::I32Or, operands) = part {
+                parts.extend(operands.iter().rev());
+            } else {
+                self.expr(part);
+                self.hint_rare();
+                self.put(Instruction::BrIf(0));
+            }
+        }
+        self.statements(usual);
+        self.put(Instruction::Br(1));
+        self.put(Instruction::End);
+        self.statements(rare);
         self.put(Instruction::End);
     }
 

@@ -5,7 +5,7 @@ use sombre_abi::{Service, Type};
 use super::Lowerer;
 use super::convert::width;
 use super::expressions::Value;
-use crate::Span;
+use crate::{Severity, Span};
 use crate::ir::{Expr, Op, Stmt, Width};
 use crate::syntax::ast::Operator;
 
@@ -80,6 +80,11 @@ impl Lowerer<'_> {
             (self.convert_number(left.expr, left.ty, ty), self.convert_number(right.expr, right.ty, ty));
         if operator.compares() {
             return Value::integer(a.with(instruction(operator, ty), b));
+        }
+        if operator == Operator::Modulo && ty == Type::Dword {
+            let message = "as in the original, `mod` after a byte, word or dword acts as `=`";
+            self.diagnostics.warn(Severity::Surprise, spans[0], message).help("for the remainder, write `(0 + value) mod divisor`");
+            return Value::new(a.with(Op::I32Eq, b), ty);
         }
         let result = self.operate(operator, ty, a, b);
         Value::new(if ty.size() < 4 { self.convert_number(result, Type::Dword, ty) } else { result }, ty)

@@ -142,7 +142,7 @@ impl Lowerer<'_> {
         let message = format!("`{}` is not available in Sombre. {}", form.name, form.help);
         if self.reported.insert(form.name.to_owned()) {
             self.diagnostics
-                .warn(Severity::Unavailable, span, &message)
+                .warn(Severity::Surprise, span, &message)
                 .help("the program stops with an error if it gets here");
         }
         self.check_arguments(arguments);

@@ -216,8 +216,7 @@ impl Lowerer<'_> {
         let limit = self.kept_value(last);
         let step = step.as_ref().map_or(Expr::F32(1.0), |step| self.value_as(step, Type::Float).expr);
         let count = self.value(counter);
-        let limit = self.convert(limit, count.ty, last.span);
-        let limit = Value::new(self.code.share(limit.expr, super::convert::width(limit.ty)), limit.ty);
+        let limit = Value { expr: self.code.share(limit.expr, super::convert::width(limit.ty)), ..limit };
         let mut compare =
             |operator| self.binary(operator, count.clone(), limit.clone(), [counter.span, last.span]).expr;
         match step {

@@ -89,12 +89,11 @@ impl Lowerer<'_> {
     fn memblock_address(&mut self, command: usize, arguments: &[Expr], ty: Type) -> Expr {
         let report = |this: &mut Self| this.call_command(command, arguments.to_vec());
         let (number, position) = (&arguments[0], &arguments[1]);
-        self.fail_if(number.clone().with(Op::I32GtU, LAST_MEMBLOCK), report);
-        let [start, size] = [0, 4].map(|offset| match *number {
-            Expr::I32(known) => {
-                Expr::Cell(MEMBLOCKS + 8 * (known as u32).min(LAST_MEMBLOCK) + offset, Width::I32)
-            }
-            _ => number.clone().with(Op::I32Mul, 8).load(Width::I32, MEMBLOCKS + offset),
+        // There is no memblock 0, so its entry serves for every illegal number.
+        let entry = number.clone().with(Op::I32GtU, LAST_MEMBLOCK).choose(0, number).with(Op::I32Mul, 8);
+        let [start, size] = [0, 4].map(|offset| match entry.clone().with(Op::I32Add, offset) {
+            Expr::I32(known) => Expr::Cell(MEMBLOCKS + known as u32, Width::I32),
+            offset => offset.apply(Op::MemblockTable),
         });
         let spare = ty.size() - 1;
         let positions = match spare {

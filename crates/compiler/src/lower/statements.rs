@@ -7,7 +7,7 @@ use super::expressions::Value;
 use super::places::{Location, Place};
 use super::records::Ty;
 use crate::Span;
-use crate::ir::{Exit, Expr, Op};
+use crate::ir::{Exit, Expr};
 use crate::syntax::ast::{
     Declaration, Expression, ExpressionKind, Operator, Reach, Statement, StatementKind,
 };
@@ -89,11 +89,7 @@ impl Lowerer<'_> {
             }
             return;
         };
-        let mut found = self.value(value);
-        // A float is read through a pointer as its bits, as it is written.
-        if basic == Type::Float && matches!(value.kind, ExpressionKind::Pointer(_)) {
-            found = Value::new(found.expr.apply(Op::F32ReinterpretI32), Type::Float);
-        }
+        let found = self.value(value);
         self.store(place, basic, found, value.span);
     }
 

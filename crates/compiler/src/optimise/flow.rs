@@ -1,5 +1,7 @@
 //! A routine's flow graph: what is reachable, and its loops.
 
+use std::collections::BTreeMap;
+
 use crate::ir::{Block, BlockId, Exit, Expr, Routine, Stmt, Width};
 
 /// After so many rounds of mending loops with several ways in, every loop is mended at once.
@@ -91,6 +93,30 @@ impl Loops {
         if self.is_header[block] { Some(block) } else { self.around[block] }
     }
 
+    /// The blocks of each loop that holds no other, in an order in which they can run.
+    pub fn inner_loops(&self) -> Vec<Vec<BlockId>> {
+        let mut members = BTreeMap::<BlockId, Vec<BlockId>>::new();
+        for &block in self.walk.postorder.iter().rev() {
+            if let Some(header) = self.innermost(block) {
+                members.entry(header).or_default().push(block);
+            }
+        }
+        for outer in members.keys().filter_map(|&header| self.around[header]).collect::<Vec<_>>() {
+            members.remove(&outer);
+        }
+        members.into_values().collect()
+    }
+
+    /// Adds an empty block through which a loop is always entered.
+    pub fn add_entrance(&self, routine: &mut Routine, header: BlockId) -> BlockId {
+        let rank = routine.blocks[header].rank;
+        let entrance = routine.add_block(Block { exit: Exit::Jump(header), rank, ..Block::default() });
+        for &from in self.walk.predecessors[header].iter().filter(|&&from| !self.walk.descends(from, header)) {
+            redirect(&mut routine.blocks[from], header, entrance);
+        }
+        entrance
+    }
+
     /// Every loop that a block is part of, innermost first.
     pub fn containing(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(self.innermost(block), |&inner| self.around[inner])
@@ -106,7 +132,8 @@ pub fn tidy(routine: &mut Routine) {
     for round in 0.. {
         let loops = Loops::new(&routine.blocks);
         if loops.irreducible.is_empty() {
-            return keep_only(routine, &loops.walk.preorder);
+            join_straight_runs(routine, &loops.walk);
+            return keep_only(routine, &Walk::new(&routine.blocks).preorder);
         }
         let (hub, selector) = *dispatcher.get_or_insert_with(|| add_dispatcher(routine));
         let all = || {
@@ -151,6 +178,19 @@ fn add_dispatcher(routine: &mut Routine) -> (BlockId, u32) {
 
 pub fn redirect(block: &mut Block, from: BlockId, to: BlockId) {
     block.successors_mut().iter_mut().filter(|target| **target == from).for_each(|target| *target = to);
+}
+
+/// Appends to a block the one that it alone jumps to.
+fn join_straight_runs(routine: &mut Routine, walk: &Walk) {
+    for &block in &walk.preorder {
+        while let Exit::Jump(next) = routine.blocks[block].exit
+            && walk.predecessors[next].len() == 1
+        {
+            let Block { mut statements, exit, .. } = std::mem::take(&mut routine.blocks[next]);
+            routine.blocks[block].statements.append(&mut statements);
+            routine.blocks[block].exit = exit;
+        }
+    }
 }
 
 fn keep_only(routine: &mut Routine, kept: &[BlockId]) {

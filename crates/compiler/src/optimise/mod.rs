@@ -1,8 +1,10 @@
 //! The work above the instruction level that WebAssembly engines leave undone.
 
+mod counted;
 mod fixed_arrays;
 pub mod flow;
 mod inline;
+mod linear;
 mod polls;
 mod promote;
 mod split;
@@ -21,6 +23,7 @@ pub fn optimise(program: &mut Program, commands: &Commands) -> RoutineId {
         flow::tidy(routine);
         promote::keep_cells_in_locals(routine);
         polls::remove_needless(routine);
+        counted::add_fast_copies(routine);
     }
     start
 }

@@ -1,7 +1,7 @@
 //! Takes the countdown out of inner loops that only compute and count their way to an end.
 //! Nothing can be seen while one runs, and the countdown's rare call would keep floats out of registers.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::flow::Loops;
 use crate::ir::{BlockId, Call, Callee, Exit, Expr, Local, Op, Routine, Stmt};
@@ -9,16 +9,8 @@ use crate::lower::HELPERS;
 
 pub fn remove_needless(routine: &mut Routine) {
     let loops = Loops::new(&routine.blocks);
-    let mut members = FxHashMap::<BlockId, Vec<BlockId>>::default();
-    for &block in loops.walk.postorder.iter().rev() {
-        members.entry(loops.innermost(block).unwrap_or(0)).or_default().push(block);
-    }
-    // Block 0 stands for the code outside any loop.
-    for outer in members.keys().map(|&header| loops.around[header].unwrap_or(0)).collect::<Vec<_>>() {
-        members.remove(&outer);
-    }
-    for (header, blocks) in members {
-        if counts_to_an_end(routine, &blocks, |target| loops.innermost(target) != Some(header)) {
+    for blocks in loops.inner_loops() {
+        if counts_to_an_end(routine, &blocks, |target| loops.innermost(target) != Some(blocks[0])) {
             for block in blocks {
                 routine.blocks[block].statements.retain(|statement| !matches!(statement, Stmt::Poll(_)));
             }

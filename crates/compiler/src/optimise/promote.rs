@@ -37,7 +37,7 @@ pub fn keep_cells_in_locals(routine: &mut Routine) {
     }
     // All the ways in come first, since one loop's way out may lead straight to the next.
     let entrances: Vec<_> =
-        members.iter().map(|(&header, blocks)| add_entrance(routine, &loops, header, blocks)).collect();
+        members.keys().map(|&header| loops.add_entrance(routine, header)).collect();
     for (blocks, entrance) in members.values().zip(entrances) {
         promote(routine, blocks, entrance);
     }
@@ -50,15 +50,6 @@ fn sees_cells(statement: &Stmt, rare: bool) -> bool {
         Stmt::Call(Call { callee: Callee::Command { mutates, .. }, .. }) => *mutates && !rare,
         _ => false,
     }
-}
-
-fn add_entrance(routine: &mut Routine, loops: &Loops, header: BlockId, blocks: &[BlockId]) -> BlockId {
-    let rank = routine.blocks[blocks[0]].rank;
-    let entrance = routine.add_block(Block { exit: Exit::Jump(header), rank, ..Block::default() });
-    for &from in loops.walk.predecessors[header].iter().filter(|&&from| !loops.walk.descends(from, header)) {
-        redirect(&mut routine.blocks[from], header, entrance);
-    }
-    entrance
 }
 
 fn promote(routine: &mut Routine, blocks: &[BlockId], entrance: BlockId) {
