@@ -143,6 +143,7 @@ pub enum Service {
     EnterLocalArray,
     FloatModulo,
     FreeString,
+    Idle,
     LeaveLocalArray,
     LoopTurn,
     Power,

@@ -136,6 +136,9 @@ impl Expr {
     pub fn with(self, op: Op, right: impl Into<Self>) -> Self {
         match (self, op, right.into()) {
             (Self::I32(a), _, Self::I32(b)) if let Some(value) = fold(a, op, b) => Self::I32(value),
+            (Self::F32(a), Op::F32Lt, Self::F32(b)) | (Self::F32(b), Op::F32Gt, Self::F32(a)) => {
+                Self::I32((a < b).into())
+            }
             (left, Op::I32Add | Op::I32Sub, Self::I32(0)) | (left, Op::I32Mul, Self::I32(1)) => left,
             (left, op, right) => Self::Op(op, vec![left, right]),
         }

@@ -152,7 +152,9 @@ impl Writer<'_> {
     }
 
     fn hint_rare(&mut self) {
-        self.body.hints.push(BranchHint { branch_func_offset: self.body.code.byte_len() as u32, branch_hint_value: 0 });
+        self.body
+            .hints
+            .push(BranchHint { branch_func_offset: self.body.code.byte_len() as u32, branch_hint_value: 0 });
     }
 
     /// Each part of an `or` gets a branch of its own, which costs less than joining them.

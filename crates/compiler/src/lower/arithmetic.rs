@@ -5,9 +5,9 @@ use sombre_abi::{Service, Type};
 use super::Lowerer;
 use super::convert::width;
 use super::expressions::Value;
-use crate::{Severity, Span};
 use crate::ir::{Expr, Op, Stmt, Width};
 use crate::syntax::ast::Operator;
+use crate::{Severity, Span};
 
 /// The type that the original works an operator in. Its rules apply in turn, and a later one wins.
 fn working_type(left: &Value, right: &Value) -> Type {
@@ -83,7 +83,9 @@ impl Lowerer<'_> {
         }
         if operator == Operator::Modulo && ty == Type::Dword {
             let message = "as in the original, `mod` after a byte, word or dword acts as `=`";
-            self.diagnostics.warn(Severity::Surprise, spans[0], message).help("for the remainder, write `(0 + value) mod divisor`");
+            self.diagnostics
+                .warn(Severity::Surprise, spans[0], message)
+                .help("for the remainder, write `(0 + value) mod divisor`");
             return Value::new(a.with(Op::I32Eq, b), ty);
         }
         let result = self.operate(operator, ty, a, b);

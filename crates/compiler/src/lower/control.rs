@@ -198,6 +198,10 @@ impl Lowerer<'_> {
         self.begin_statement(last_line, []);
         match kind {
             Loop::For { counter, step, .. } => self.adjust(Operator::Add, counter, step.as_ref()),
+            Loop::Do if body.is_empty() => {
+                self.call_service(Service::Idle, []);
+                self.poll();
+            }
             _ => self.poll(),
         }
         let again = self.loop_goes_on(kind);
@@ -215,17 +219,13 @@ impl Lowerer<'_> {
         self.begin_statement(last.span, [last].into_iter().chain(step));
         let limit = self.kept_value(last);
         let step = step.as_ref().map_or(Expr::F32(1.0), |step| self.value_as(step, Type::Float).expr);
+        let step = self.code.share(step, Width::F32);
         let count = self.value(counter);
         let limit = Value { expr: self.code.share(limit.expr, super::convert::width(limit.ty)), ..limit };
         let mut compare =
             |operator| self.binary(operator, count.clone(), limit.clone(), [counter.span, last.span]).expr;
-        match step {
-            Expr::F32(known) => {
-                compare(if known < 0.0 { Operator::GreaterOrEqual } else { Operator::LessOrEqual })
-            }
-            _ => step
-                .with(Op::F32Lt, Expr::F32(0.0))
-                .choose(compare(Operator::GreaterOrEqual), compare(Operator::LessOrEqual)),
-        }
+        // With a step of 0 the loop never runs.
+        let up = step.clone().with(Op::F32Gt, Expr::F32(0.0)).choose(compare(Operator::LessOrEqual), 0);
+        step.with(Op::F32Lt, Expr::F32(0.0)).choose(compare(Operator::GreaterOrEqual), up)
     }
 }

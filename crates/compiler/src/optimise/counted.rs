@@ -57,9 +57,15 @@ impl Plan {
                 && *yes == blocks[0]
                 && let [moving, limit] = operands.as_slice()
             {
-                plan.test = Some((*op, facts.of(moving).line?, facts.of(limit).line.filter(Line::is_steady)?.start.expr()));
+                plan.test = Some((
+                    *op,
+                    facts.of(moving).line?,
+                    facts.of(limit).line.filter(Line::is_steady)?.start.expr(),
+                ));
             }
-            for next in block.successors().iter().filter_map(|next| blocks.iter().position(|block| block == next)) {
+            for next in
+                block.successors().iter().filter_map(|next| blocks.iter().position(|block| block == next))
+            {
                 waiting[next].get_or_insert_with(|| facts.clone()).meet(&facts);
             }
         }
@@ -70,7 +76,9 @@ impl Plan {
     /// False if the statement is a check that is no longer needed.
     fn rewrite(&mut self, statement: &mut Stmt, facts: &mut Facts) -> bool {
         match statement {
-            Stmt::If { condition: Expr::Op(op, operands), then, .. } if matches!(then.last(), Some(Stmt::Unreachable)) => {
+            Stmt::If { condition: Expr::Op(op, operands), then, .. }
+                if matches!(then.last(), Some(Stmt::Unreachable)) =>
+            {
                 let [index, bound] = operands.as_slice() else { return true };
                 let (index, bound) = (facts.of(index), facts.of(bound).line.filter(Line::is_steady));
                 let line = index.line.or(index.most.map(|most| Line::steady(Sum::of(most.into()))));
@@ -80,7 +88,8 @@ impl Plan {
                     _ => return true,
                 };
                 // An index that is only known to be small might be sure to fail, and then the copy would never run.
-                if matches!((check.0.start.as_constant(), &check.1), (Some(most), &Expr::I32(bound)) if most >= bound) {
+                if matches!((check.0.start.as_constant(), &check.1), (Some(most), &Expr::I32(bound)) if most >= bound)
+                {
                     return true;
                 } else if !self.checks.contains(&check) {
                     self.checks.push(check);
@@ -88,18 +97,22 @@ impl Plan {
                 return false;
             }
             Stmt::If { .. } | Stmt::Call(_) => {
-                statement.visit(&mut |inner| facts.0.extend(inner.sets().map(|local| (local, Fact::default()))));
+                statement
+                    .visit(&mut |inner| facts.0.extend(inner.sets().map(|local| (local, Fact::default()))));
                 return true;
             }
             Stmt::Store(_, offset, address, _) => self.use_pointer(offset, address, facts),
             _ => {}
         }
-        let set = if let Stmt::Set(local, value) = statement { Some((*local, facts.of(value))) } else { None };
+        let set =
+            if let Stmt::Set(local, value) = statement { Some((*local, facts.of(value))) } else { None };
         statement.for_each_expr(&mut |expr| {
             expr.visit(&mut |part| match part {
                 Expr::Load(_, offset, address) => self.use_pointer(offset, address, facts),
                 Expr::Op(op @ Op::I32DivS, operands) if facts.of(&operands[0]).most.is_some() => {
-                    if let Expr::I32(divisor @ 1..) = operands[1] && divisor.count_ones() == 1 {
+                    if let Expr::I32(divisor @ 1..) = operands[1]
+                        && divisor.count_ones() == 1
+                    {
                         (*op, operands[1]) = (Op::I32ShrU, divisor.ilog2().into());
                     }
                 }
@@ -114,7 +127,11 @@ impl Plan {
     fn use_pointer(&mut self, offset: &mut u32, address: &mut Expr, facts: &Facts) {
         let Some(line) = facts.of(address).line.filter(|line| !line.is_steady()) else { return };
         let ahead = |known: &Line| line.start.constant.wrapping_sub(known.start.constant);
-        let near = |known: &Line| known.step == line.step && known.start.terms == line.start.terms && (0..NEARBY).contains(&ahead(known));
+        let near = |known: &Line| {
+            known.step == line.step
+                && known.start.terms == line.start.terms
+                && (0..NEARBY).contains(&ahead(known))
+        };
         let (pointer, ahead) = match self.pointers.iter().position(near) {
             Some(pointer) => (pointer, ahead(&self.pointers[pointer])),
             None => (self.pointers.len(), 0),
@@ -138,16 +155,25 @@ impl Plan {
         // Within these bounds the counter cannot wrap past its limit.
         let stride_fits = stride.clone().with(Op::I32Sub, 1).with(Op::I32LtU, 1 << 30);
         let limit_fits = limit.with(Op::I32Add, 1 << 30).with(Op::I32GeS, 0);
-        let turns = gap.clone().with(Op::I64DivS, wide(stride_fits.clone().choose(stride, 1))).with(Op::I64Add, Expr::I64(1));
+        let turns = gap
+            .clone()
+            .with(Op::I64DivS, wide(stride_fits.clone().choose(stride, 1)))
+            .with(Op::I64Add, Expr::I64(1));
         (gap.with(Op::I64LtS, Expr::I64(0)).choose(Expr::I64(0), turns), vec![stride_fits, limit_fits])
     }
 
     fn install(self, routine: &mut Routine, mut copy: Vec<Block>, blocks: &[BlockId], entrance: BlockId) {
-        let mut setup: Vec<_> = self.pointers.iter().map(|line| Stmt::Set(routine.add_local(Width::I32), line.start.expr())).collect();
+        let mut setup: Vec<_> = self
+            .pointers
+            .iter()
+            .map(|line| Stmt::Set(routine.add_local(Width::I32), line.start.expr()))
+            .collect();
         let mut steps = Vec::new();
         for line in &self.pointers {
             // A step is in terms of the locals as they are now.
-            steps.push(line.step.as_constant().map_or_else(|| Expr::Local(routine.add_local(Width::I32)), Expr::I32));
+            steps.push(
+                line.step.as_constant().map_or_else(|| Expr::Local(routine.add_local(Width::I32)), Expr::I32),
+            );
             if let Some(&Expr::Local(local)) = steps.last() {
                 setup.push(Stmt::Set(local, line.step.expr()));
             }
@@ -157,7 +183,11 @@ impl Plan {
         for (line, bound) in &self.checks {
             conditions.push(line.start.expr().with(Op::I32LtU, bound));
             if !line.is_steady() {
-                let end = line.start.expr().apply(Op::I64ExtendI32U).with(Op::I64Add, wide(line.step.expr()).with(Op::I64Mul, Expr::Local(last)));
+                let end = line
+                    .start
+                    .expr()
+                    .apply(Op::I64ExtendI32U)
+                    .with(Op::I64Add, wide(line.step.expr()).with(Op::I64Mul, Expr::Local(last)));
                 conditions.push(end.with(Op::I64LtU, bound.clone().apply(Op::I64ExtendI32U)));
             }
         }
@@ -168,7 +198,12 @@ impl Plan {
         if straight {
             let rounds = routine.add_local(Width::I64);
             conditions.push(Expr::Local(last).with(Op::I64GeS, Expr::I64((UNROLL - 1).into())));
-            setup.push(Stmt::Set(rounds, Expr::Local(last).with(Op::I64Add, Expr::I64(1)).with(Op::I64ShrU, Expr::I64(UNROLL.ilog2().into()))));
+            setup.push(Stmt::Set(
+                rounds,
+                Expr::Local(last)
+                    .with(Op::I64Add, Expr::I64(1))
+                    .with(Op::I64ShrU, Expr::I64(UNROLL.ilog2().into())),
+            ));
             let mut statements = self.unrolled(&copy[0], &steps);
             statements.push(Stmt::Set(rounds, Expr::Local(rounds).with(Op::I64Sub, Expr::I64(1))));
             let exit = Exit::Branch(Expr::Local(rounds).with(Op::I64Ne, Expr::I64(0)), [first, first + 1]);
@@ -178,18 +213,27 @@ impl Plan {
         } else {
             copy[self.latch].statements.extend(self.advance(steps));
             let numbers: FxHashMap<_, _> = blocks.iter().copied().zip(first..).collect();
-            copy.iter_mut().flat_map(Block::successors_mut).for_each(|target| *target = numbers.get(target).copied().unwrap_or(*target));
+            copy.iter_mut()
+                .flat_map(Block::successors_mut)
+                .for_each(|target| *target = numbers.get(target).copied().unwrap_or(*target));
         }
         routine.blocks.extend(copy);
-        let mut next = routine.add_block(Block { statements: setup, exit: Exit::Jump(first), rank, may_cut: false });
+        let mut next =
+            routine.add_block(Block { statements: setup, exit: Exit::Jump(first), rank, may_cut: false });
         for condition in conditions.into_iter().rev() {
-            next = routine.add_block(Block { exit: Exit::Branch(condition, [next, blocks[0]]), rank, ..Block::default() });
+            next = routine.add_block(Block {
+                exit: Exit::Branch(condition, [next, blocks[0]]),
+                rank,
+                ..Block::default()
+            });
         }
         redirect(&mut routine.blocks[entrance], blocks[0], next);
     }
 
     fn advance(&self, steps: impl IntoIterator<Item = Expr>) -> impl Iterator<Item = Stmt> {
-        (self.first_pointer..).zip(steps).map(|(pointer, step)| Stmt::Set(pointer, Expr::Local(pointer).with(Op::I32Add, step)))
+        (self.first_pointer..)
+            .zip(steps)
+            .map(|(pointer, step)| Stmt::Set(pointer, Expr::Local(pointer).with(Op::I32Add, step)))
     }
 
     /// A pointer with a small constant step moves once a round, and the turns between reach ahead of it.
@@ -198,16 +242,29 @@ impl Plan {
         let mut statements = Vec::new();
         for turn in 0..UNROLL {
             let reach_ahead = |offset: &mut u32, address: &Expr| {
-                if let Expr::Local(local) = *address && let Some(step) = local.checked_sub(self.first_pointer).and_then(|at| small(&steps[at as usize])) {
+                if let Expr::Local(local) = *address
+                    && let Some(step) =
+                        local.checked_sub(self.first_pointer).and_then(|at| small(&steps[at as usize]))
+                {
                     *offset += (step * turn) as u32;
                 }
             };
             let mut block = body.clone();
-            block.visit_statements(|statement, _| if let Stmt::Store(_, offset, address, _) = statement { reach_ahead(offset, address) });
-            block.visit_exprs(|expr| if let Expr::Load(_, offset, address) = expr { reach_ahead(offset, address) });
+            block.visit_statements(|statement, _| {
+                if let Stmt::Store(_, offset, address, _) = statement {
+                    reach_ahead(offset, address)
+                }
+            });
+            block.visit_exprs(|expr| {
+                if let Expr::Load(_, offset, address) = expr {
+                    reach_ahead(offset, address)
+                }
+            });
             statements.append(&mut block.statements);
             let rounds = if turn == UNROLL - 1 { UNROLL } else { 0 };
-            statements.extend(self.advance(steps.iter().map(|step| small(step).map_or(step.clone(), |step| (step * rounds).into()))));
+            statements.extend(self.advance(
+                steps.iter().map(|step| small(step).map_or(step.clone(), |step| (step * rounds).into())),
+            ));
         }
         statements
     }
@@ -222,7 +279,8 @@ fn facts_at_start(blocks: &mut [Block], latch: usize) -> Option<Facts> {
     let (mut sets, mut weight) = (FxHashMap::<Local, u32>::default(), 0);
     for block in &mut *blocks {
         block.visit_statements(|statement, rare| {
-            weight += if !rare && matches!(statement, Stmt::Call(_) | Stmt::Poll(_)) { LARGEST_LOOP } else { 1 };
+            weight +=
+                if !rare && matches!(statement, Stmt::Call(_) | Stmt::Poll(_)) { LARGEST_LOOP } else { 1 };
             statement.sets().into_iter().for_each(|local| *sets.entry(local).or_default() += 1);
         });
     }
@@ -234,7 +292,13 @@ fn facts_at_start(blocks: &mut [Block], latch: usize) -> Option<Facts> {
             && operands[0] == Expr::Local(*local)
             && let Some(step) = facts.of(&Expr::Op(*op, vec![Expr::I32(0), operands[1].clone()])).line
         {
-            counters.push((*local, Fact { line: Some(Line { start: Sum::of(Expr::Local(*local)), step: step.start }), most: None }));
+            counters.push((
+                *local,
+                Fact {
+                    line: Some(Line { start: Sum::of(Expr::Local(*local)), step: step.start }),
+                    most: None,
+                },
+            ));
         }
     }
     facts.0.extend(counters);

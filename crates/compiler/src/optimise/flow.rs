@@ -111,7 +111,8 @@ impl Loops {
     pub fn add_entrance(&self, routine: &mut Routine, header: BlockId) -> BlockId {
         let rank = routine.blocks[header].rank;
         let entrance = routine.add_block(Block { exit: Exit::Jump(header), rank, ..Block::default() });
-        for &from in self.walk.predecessors[header].iter().filter(|&&from| !self.walk.descends(from, header)) {
+        for &from in self.walk.predecessors[header].iter().filter(|&&from| !self.walk.descends(from, header))
+        {
             redirect(&mut routine.blocks[from], header, entrance);
         }
         entrance

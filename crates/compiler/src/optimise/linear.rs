@@ -28,7 +28,10 @@ impl Sum {
 
     pub fn expr(&self) -> Expr {
         let terms = self.terms.iter().map(|(term, factor)| term.clone().with(Op::I32Mul, *factor));
-        terms.reduce(|sum, term| sum.with(Op::I32Add, term)).unwrap_or(Expr::I32(0)).with(Op::I32Add, self.constant)
+        terms
+            .reduce(|sum, term| sum.with(Op::I32Add, term))
+            .unwrap_or(Expr::I32(0))
+            .with(Op::I32Add, self.constant)
     }
 
     /// This plus `factor` times `other`.
@@ -108,7 +111,9 @@ impl Facts {
                 let lines: Option<Vec<&Line>> = facts.iter().map(|fact| fact.line.as_ref()).collect();
                 Fact { line: lines.and_then(|lines| line(op, &lines)), most: most(op, operands, &facts) }
             }
-            Expr::I32(value) => Fact { line: Some(Line::steady(Sum::of(value.into()))), most: (value >= 0).then_some(value) },
+            Expr::I32(value) => {
+                Fact { line: Some(Line::steady(Sum::of(value.into()))), most: (value >= 0).then_some(value) }
+            }
             _ => Fact { line: Some(Line::steady(Sum::of(expr.clone()))), most: None },
         }
     }
@@ -118,13 +123,17 @@ fn line(op: Op, operands: &[&Line]) -> Option<Line> {
     match (op, operands) {
         (Op::I32Add | Op::I32Sub, [a, b]) => {
             let sign = if op == Op::I32Add { 1 } else { -1 };
-            Some(Line { start: a.start.clone().plus(&b.start, sign), step: a.step.clone().plus(&b.step, sign) })
+            Some(Line {
+                start: a.start.clone().plus(&b.start, sign),
+                step: a.step.clone().plus(&b.step, sign),
+            })
         }
         (Op::I32Mul, [moving, factor] | [factor, moving]) if factor.is_steady() => {
             Some(Line { start: moving.start.times(&factor.start)?, step: moving.step.times(&factor.start)? })
         }
         _ if operands.iter().all(|operand| operand.is_steady()) => {
-            small(Expr::Op(op, operands.iter().map(|operand| operand.start.expr()).collect())).map(Line::steady)
+            small(Expr::Op(op, operands.iter().map(|operand| operand.start.expr()).collect()))
+                .map(Line::steady)
         }
         _ => None,
     }
@@ -136,11 +145,15 @@ fn most(op: Op, operands: &[Expr], facts: &[Fact]) -> Option<i32> {
         (Op::I32And, _) => a.into_iter().chain(b).min(),
         (Op::I32Add, _) => a?.checked_add(b?),
         (Op::I32Mul, _) => a?.checked_mul(b?),
-        (Op::I32Or | Op::I32Xor, _) => Some((a? | b?).checked_ilog2().map_or(0, |top| i32::MAX >> (30 - top))),
+        (Op::I32Or | Op::I32Xor, _) => {
+            Some((a? | b?).checked_ilog2().map_or(0, |top| i32::MAX >> (30 - top)))
+        }
         (Op::I32DivS, &[_, Expr::I32(divisor @ 1..)]) => Some(a? / divisor),
         (Op::I32RemS, &[_, Expr::I32(divisor @ 1..)]) => Some(a?.min(divisor - 1)),
         (Op::I32RemU, &[_, Expr::I32(divisor @ 1..)]) => Some(divisor - 1),
-        (Op::I32ShrU, &[_, Expr::I32(shift @ 1..32)]) => Some((a.map_or(u32::MAX, |a| a as u32) >> shift) as i32),
+        (Op::I32ShrU, &[_, Expr::I32(shift @ 1..32)]) => {
+            Some((a.map_or(u32::MAX, |a| a as u32) >> shift) as i32)
+        }
         (Op::Select, _) => Some(a?.max(b?)),
         _ => None,
     }

@@ -36,8 +36,7 @@ pub fn keep_cells_in_locals(routine: &mut Routine) {
         }
     }
     // All the ways in come first, since one loop's way out may lead straight to the next.
-    let entrances: Vec<_> =
-        members.keys().map(|&header| loops.add_entrance(routine, header)).collect();
+    let entrances: Vec<_> = members.keys().map(|&header| loops.add_entrance(routine, header)).collect();
     for (blocks, entrance) in members.values().zip(entrances) {
         promote(routine, blocks, entrance);
     }

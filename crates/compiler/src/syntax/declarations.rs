@@ -30,7 +30,16 @@ impl Parser<'_> {
 
     pub fn declaration(&mut self) -> Parsed<Declaration> {
         let name = self.name("a name")?;
-        let sizes = if self.peek().kind == Kind::Open { Some(self.arguments()?) } else { None };
+        let commas = (1..).take_while(|&ahead| self.peek_at(ahead).kind == Kind::Comma).count();
+        let sizes = match self.peek().kind {
+            // `dim grid(,)` is as empty as `dim list()`.
+            Kind::Open if self.peek_at(commas + 1).kind == Kind::Close => {
+                self.position += commas + 2;
+                Some(Vec::new())
+            }
+            Kind::Open => Some(self.arguments()?),
+            _ => None,
+        };
         let mut kind = self.type_name()?;
         let value = if self.eat(Kind::Operator(Operator::Equal)) { Some(self.expression()?) } else { None };
         if kind.is_none() {

@@ -7,6 +7,12 @@ use crate::{Array, Error, Machine, Result, Text, commands};
 
 #[commands]
 impl Machine {
+    /// A turn of an empty `do` loop, which can only be waiting for the user to leave.
+    #[service(Idle)]
+    fn idle(&mut self) {
+        self.note_input_asked();
+    }
+
     /// `end`.
     #[service(End)]
     fn end(&self) -> Result {

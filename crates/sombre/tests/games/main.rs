@@ -1,10 +1,16 @@
-//! What 2D games use, tried through the command line: frames, drawing, sprites, input, sound and recording.
+//! Programs tried through the command line, as their users run them.
 
+mod confinement;
+mod diagnostics;
 mod drawing;
 mod frames;
 mod input;
+mod language;
+mod limits;
+mod loops;
 mod recording;
 mod sound;
+mod sources;
 
 use std::path::PathBuf;
 use std::process::Command;
@@ -24,6 +30,7 @@ impl Game {
     }
 
     fn with(self, name: &str, content: impl AsRef<[u8]>) -> Game {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
         self
     }
@@ -34,12 +41,15 @@ impl Game {
 
     /// Runs it headless, with `input.txt` as its script if there is one.
     fn attempt(&self, options: &str) -> Outcome {
+        let script = if self.path("input.txt").exists() { "--input input.txt" } else { "" };
+        self.sombre(&format!("run . --headless {script} {options}"))
+    }
+
+    /// Calls the command in the game's folder. The user's home is `home` there.
+    fn sombre(&self, arguments: &str) -> Outcome {
         let mut command = Command::new(env!("CARGO_BIN_EXE_sombre"));
-        command.current_dir(&self.0).args(["run", ".", "--headless"]).args(options.split_whitespace());
-        if self.path("input.txt").exists() {
-            command.args(["--input", "input.txt"]);
-        }
-        let output = command.output().unwrap();
+        command.env("HOME", self.path("home")).env_remove("XDG_DATA_HOME").env_remove("XDG_CACHE_HOME");
+        let output = command.current_dir(&self.0).args(arguments.split_whitespace()).output().unwrap();
         Outcome {
             status: output.status.code().unwrap(),
             lines: String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect(),

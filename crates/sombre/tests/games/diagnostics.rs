@@ -1,0 +1,80 @@
+//! What the user is told about a faulty program.
+
+use super::{Game, fails_with};
+
+fn checked(source: &str, status: i32) -> String {
+    let outcome = Game::new(source).sombre("check game.dba");
+    assert_eq!(outcome.status, status, "{}", outcome.errors);
+    outcome.errors
+}
+
+fn assert_has(text: &str, words: &[&str]) {
+    assert!(words.iter().all(|word| text.contains(word)), "{words:?} should all be in:\n{text}");
+}
+
+#[test]
+fn every_error_is_reported_at_its_place() {
+    let errors = checked("a$=1\nmake memblok 1,8\nx=(1\nmake memblock 1\ngoto nowere\nnowhere:", 1);
+    let words = [
+        "game.dba:1:",
+        "str$(number)",
+        "game.dba:2:",
+        "did you mean `make memblock`",
+        "game.dba:3:",
+        "never closed",
+        "game.dba:4:",
+        "make memblock memblock, size",
+        "game.dba:5:",
+        "did you mean `nowhere`",
+        "5 errors",
+    ];
+    assert_has(&errors, &words);
+}
+
+#[test]
+fn an_unclosed_block_names_both_places() {
+    assert_has(&checked("do\nif a\nprint 1\nloop", 1), &["game.dba:2:", "game.dba:4:", "`endif`", "1 error"]);
+    assert_has(
+        &checked("while 1\nprint 1\nendif\nend", 1),
+        &["game.dba:1:", "game.dba:3:", "`endwhile`", "1 error"],
+    );
+    assert_has(&checked("type T\nx as float\nn=1", 1), &["game.dba:1:", "game.dba:3:", "`endtype`"]);
+}
+
+#[test]
+fn a_plug_in_command_is_named_once() {
+    let errors = checked(
+        "n=1\nsc_setupobject n,0,2\nsc_setupobject 2,0,2\nfrobnicate widget n\nfrobnicate widget n",
+        1,
+    );
+    assert_has(&errors, &["Sparky's collision", "`frobnicate widget`", "plug-in", "2 errors"]);
+}
+
+#[test]
+fn traps_get_a_warning_and_correct_programs_none() {
+    assert_has(&checked("speed#=2\nprint speed", 0), &["game.dba:2:", "nothing ever sets", "`speed#`"]);
+    assert_has(
+        &checked("score=1 : bump()\nend\nfunction bump()\nscore=score+1\nendfunction", 0),
+        &["game.dba:4:", "global score"],
+    );
+    assert_eq!(
+        checked(
+            "total=sum(3) : print total\nend\nfunction sum(n)\nfor i=1 to n : inc total,i : next\nendfunction total",
+            0
+        ),
+        ""
+    );
+}
+
+#[test]
+fn a_missing_command_fails_only_when_reached() {
+    let game = Game::new("print 1\nif cl$()<>\"\" then ftp connect \"a\",\"b\",\"c\"");
+    assert_has(&game.attempt("").errors, &["warning", "game.dba:2:", "`ftp connect` is not available"]);
+    assert_eq!([game.attempt("").status, game.attempt("-- go").status], [0, 3]);
+}
+
+#[test]
+fn a_run_time_error_shows_the_chain_of_calls() {
+    let source = "gosub work\nend\nwork:\nn=share(0)\nreturn\nfunction share(n)\nr=6/n\nendfunction r";
+    fails_with(source, &["119", "game.dba:7:", "called from ./game.dba:4:", "called from ./game.dba:1:"]);
+}

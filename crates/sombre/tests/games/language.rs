@@ -1,0 +1,187 @@
+//! What programs compute. The expected values are the original's, but for forms that it refuses.
+
+use super::{fails_with, prints};
+
+/// Each pair is an expression and what `print` shows for it after `setup`.
+fn values(setup: &str, cases: &[(&str, &str)], functions: &str) {
+    let lines: Vec<_> = cases.iter().map(|(expression, _)| format!("print {expression}\n")).collect();
+    let printed = prints(&format!("{setup}\n{}end\n{functions}", lines.concat()));
+    assert_eq!(printed.len(), cases.len());
+    for ((expression, expected), found) in cases.iter().zip(printed) {
+        assert_eq!(found, *expected, "{expression}");
+    }
+}
+
+#[test]
+fn each_operator_has_its_own_level() {
+    let cases = [
+        ("9*5/2", "18"),
+        ("9/2*5", "20"),
+        ("2^3^2", "64"),
+        ("-n^2", "16"),
+        ("1<<2+1", "8"),
+        ("5>4>3", "0"),
+        ("6 and 9", "0"),
+        ("not n=5", "0"),
+    ];
+    values("n=4", &cases, "");
+}
+
+#[test]
+fn the_left_operand_decides_on_unsigned() {
+    let cases = [
+        ("b-201", "4294967295"),
+        ("100-b", "-100"),
+        ("b>-1", "0"),
+        ("-1<b", "1"),
+        ("e(0)+e(1)", "44"),
+        ("e(0)*0.5", "100"),
+        ("0+b mod 200", "1"),
+        ("(0+b) mod 7", "4"),
+    ];
+    values("b as byte : b=456 : dim e(1) as byte : e(0)=200 : e(1)=100", &cases, "");
+}
+
+#[test]
+fn floats_convert_and_print_as_the_original_does() {
+    let cases = [
+        ("int(big#)", "-2147483648"),
+        ("d", "4294967295"),
+        ("1.0/zero#", "0"),
+        ("0.1", "0.10000000149"),
+        ("big#*big#", "1.00000002004e+020"),
+        ("2.5 and 1.5", "0"),
+        ("7.5 mod -2", "1.5"),
+        ("low/-1", "-2147483648"),
+        ("low/minus", "-2147483648"),
+        ("low mod minus", "0"),
+    ];
+    values("big#=10000000000.0 : d as dword : d=big# : low=-2147483648 : minus=-1", &cases, "");
+}
+
+#[test]
+fn calls_run_in_the_order_of_their_operators() {
+    let function = "function t(v)\nlog$=log$+str$(v) : g=g+10\nendfunction v";
+    let setup = "global log$, g : n=t(1)+t(2)*t(3) : dim a(5,5) : a(t(4),t(5))=t(6) : g=1 : late=g+t(0) : g=1 : early=g*1+t(0)";
+    values(setup, &[("log$", "23154600"), ("late", "11"), ("early", "1")], function);
+}
+
+#[test]
+fn strings_are_values_however_they_grow() {
+    let setup = "global g$ : a$=\"ab\" : b$=a$ : a$=a$+\"c\" : c$=a$ : c$=c$+c$+c$ : dim s$(1) : s$(0)=\"x\" : s$(1)=s$(0)
+        for i=1 to 60 : s$(0)=s$(0)+\"y\" : next : g$=\"1\" : g$=g$+\"2\"+spoil()";
+    let cases = [
+        ("b$", "ab"),
+        ("c$", "abcabcabc"),
+        ("len(s$(0));s$(1)", "61x"),
+        ("g$", "12!"),
+        ("mid$(a$,4)=\"\"", "1"),
+    ];
+    values(setup, &cases, "function spoil()\ng$=\"lost\"\nendfunction \"!\"");
+}
+
+#[test]
+fn text_in_any_script_counts_characters() {
+    let cases = [
+        ("len(\"été\")", "3"),
+        ("asc(\"€\")", "128"),
+        ("len(w$)", "6"),
+        ("mid$(w$,4);left$(w$,2)", "мé "),
+        ("left$(w$,1)=chr$(233)", "1"),
+        ("upper$(\"мир\")", "МИР"),
+        ("asc(right$(w$,1))", "1088"),
+        ("back$=w$", "1"),
+    ];
+    let setup = "w$=\"é \"+\"-мир\" : open to write 1,\"w\" : write string 1,w$ : close file 1 : open to read 1,\"w\" : read string 1,back$";
+    values(setup, &cases, "");
+}
+
+#[test]
+fn user_types_copy_whole() {
+    let setup = "type Node next as integer name as string endtype\ndim list(2) as Node : at as Node
+        list(0).next=2 : list(2).next=1 : list(2).name=\"two\" : at=list(0) : at=list(at.next) : list(2).name=\"other\"";
+    values(
+        setup,
+        &[("at.next;at.name", "1two"), ("renamed(at);at.name", "twoxtwo")],
+        "function renamed(n as Node)\nn.name=n.name+\"x\"\nendfunction n.name",
+    );
+}
+
+#[test]
+fn arrays_keep_their_elements_when_reshaped() {
+    let setup = "dim g$(1,1) : g$(1,1)=\"a\" : g$(0,1)=\"b\" : dim g$(3,2) : dim q()
+        for i=1 to 100 : add to queue q() : q()=i : array insert at top q() : remove from queue q() : next : remove from queue q()";
+    let cases = [
+        ("g$(1,1);g$(0,1);g$(2,1)", "ab"),
+        ("g$(5)", "a"),
+        ("q(0);\" \";array count(q())", "2 98"),
+        ("nest(3)", "123"),
+    ];
+    values(
+        setup,
+        &cases,
+        "function nest(n)\nlocal dim own(0) : own(0)=n\nif n>0 then below=nest(n-1)\nendfunction below*10+own(0)",
+    );
+}
+
+#[test]
+fn jumps_may_enter_and_leave_any_block() {
+    let source = "for n=1 to 2 : gosub abandon\nback:\nnext\ngoto inside\nwhile k<4\nprintc \"a\"\ninside:\ninc k : printc k\nendwhile
+        print tangle(1);tangle(0)\nend\nabandon:\nprintc \"g\" : goto back
+        function tangle(n)\nif n then goto second\nfirst:\nr$=r$+\"f\"\nsecond:\nr$=r$+\"s\"\nif len(r$)<4 then goto first\nendfunction r$";
+    assert_eq!(prints(source), ["gg1a2a3a4sfsfsfsfs"]);
+}
+
+#[test]
+fn for_reads_its_limit_and_step_on_every_turn() {
+    let source =
+        "last=2 : for i=1 to last : printc i : last=4 : next : s=-2 : for i=5 to 0.5 step s : printc i : next
+        s=0 : for i=5 to 5 step s : printc \"never\" : next : print";
+    assert_eq!(prints(source), ["1234531"]);
+}
+
+#[test]
+fn select_takes_the_first_match_and_does_not_convert() {
+    let source = "for n=0 to 4 : select n\ncase 1,3 : printc \"o\" : endcase\ncase 3,2 : printc \"t\" : endcase\ncase default : printc \"-\" : endcase\nendselect : next
+        select 2.0\ncase 2 : printc \"no\" : endcase\nendselect\nselect \"a\"+\"b\"\ncase \"a\" : endcase\ncase \"ab\" : print \"!\" : endcase\nendselect";
+    assert_eq!(prints(source), ["-oto-!"]);
+}
+
+#[test]
+fn a_programs_own_names_win_over_commands_and_constants() {
+    let setup = "#constant SNAKE 3\ndim Snake(SNAKE) : Snake(SNAKE)=SNAKE : sign=+2 : text=1 : if(text=1) and not 0 then sign=sign+1";
+    values(setup, &[("Snake(3);sign", "33"), ("max(1,2)", "own")], "function max(a,b)\nendfunction \"own\"");
+}
+
+#[test]
+fn a_bare_then_opens_a_block_only_if_an_endif_needs_it() {
+    assert_eq!(prints("if 0 then\nprint 1\nendif\nprint 2"), ["2"]);
+    assert_eq!(prints("if 0 then\nprint 1"), ["1"]);
+}
+
+#[test]
+fn inlined_rnd_follows_the_commands_sequence() {
+    let printed = prints(
+        "randomize 7 : print rnd(5000);\" \";rnd(50)\nrandomize 7 : a=5000 : b=50 : print rnd(a);\" \";rnd(b)",
+    );
+    assert_eq!(printed[0], printed[1]);
+    assert_eq!(prints("randomize 1 : print rnd(10);rnd(10);rnd(10)"), ["899"]);
+}
+
+#[test]
+fn pointers_reach_only_the_programs_own_blocks() {
+    assert_eq!(
+        prints("make memblock 1,8 : p=get memblock ptr(1)+4 : *p=258 : print memblock byte(1,5)"),
+        ["1"]
+    );
+    fails_with("p=make memory(8)+5\n*p=1", &["game.dba:2:", "position 5 in a block of 8"]);
+    fails_with("p=make memory(8) : *p=1 : delete memory p\nn=*p", &["game.dba:2:", "pointers reach only"]);
+    fails_with("fill memory 12288,255,64", &["pointers reach only"]);
+}
+
+#[test]
+fn a_memblock_cannot_forge_a_string() {
+    let source = "type T n s$ endtype\ndim a(1) as T : a(1).s$=\"kept\" : make memblock 1,16 : fill memory get memblock ptr(1),255,16
+        make array from memblock a(),1 : print a(1).n;a(1).s$";
+    assert_eq!(prints(source), ["-1kept"]);
+}

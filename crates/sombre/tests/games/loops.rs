@@ -1,0 +1,75 @@
+//! Optimised loops do what plain ones would, and fail at the same turn.
+
+use super::{Game, fails_with, prints};
+
+#[test]
+fn every_count_of_turns_and_every_step_gives_the_plain_sum() {
+    let mut source = "dim a(40) : for i=0 to 40 : a(i)=i*i : next\n".to_owned();
+    let mut expected = Vec::new();
+    for step in [1i32, 3, -1, -2] {
+        source += &format!(
+            "for n=0 to 11 : sum=0 : for i=20 to 20+n*({}) step {step} : sum=sum*3+a(i+1)-a(i-1) : next : print sum;\" \";i : next\n",
+            step.signum()
+        );
+        for turns in (0..12).map(|span| span / step.abs() + 1) {
+            let sum = (0..turns).fold(0i32, |sum, turn| sum.wrapping_mul(3) + 4 * (20 + turn * step));
+            expected.push(format!("{sum} {}", 20 + turns * step));
+        }
+    }
+    assert_eq!(prints(&source), expected);
+}
+
+#[test]
+fn a_loop_that_leaves_its_array_fails_at_that_element() {
+    fails_with("dim a(99)\nfor i=0 to 100\na(i)=i\nnext", &["118", "game.dba:3:", "no element 100"]);
+    fails_with("n=99 : dim a(n)\nfor i=50 to -5 step -1\na(i)=i\nnext", &["118", "no element -1"]);
+    fails_with("dim a(9)\nfor i=0 to 8 : a(i*536870912)=1 : next", &["118", "no element 536870912"]);
+    fails_with("for i=0 to 9 : a(i)=1 : next\ndim a(9)", &["118", "has not run"]);
+    fails_with(
+        "m=2 : make memblock m,39\nfor i=0 to 9\nwrite memblock dword m,i*4,0\nnext",
+        &["5105", "position 36", "game.dba:3:"],
+    );
+    fails_with("make memblock 1,300\nfor i=0 to 299 : write memblock byte 1,i,i : next", &["5107", "256"]);
+    fails_with("m=258\nfor i=0 to 9 : n=n+memblock byte(m,i) : next", &["5101"]);
+}
+
+#[test]
+fn a_guarded_access_may_lie_outside_on_turns_that_skip_it() {
+    assert_eq!(
+        prints("dim a(9) : for i=0 to 9 : a(i)=i\nif i>0 then a(i)=a(i)+a(i-1)\nnext : print a(9)"),
+        ["45"]
+    );
+}
+
+#[test]
+fn a_store_is_seen_by_the_next_turn() {
+    let source = "make memblock 1,64 : write memblock byte 1,0,200
+        for i=1 to 22 : write memblock byte 1,i,(memblock byte(1,i-1)+100)/2+1 : next : print memblock byte(1,3);\" \";memblock byte(1,23)";
+    assert_eq!(prints(source), ["114 0"]);
+}
+
+#[test]
+fn globals_changed_in_a_loop_are_seen_on_every_way_out() {
+    let source =
+        "global g\nfor i=1 to 9\ninc g,i\nif g>9 then goto out\nnext\nout:\nshow()\ngosub more : show()\nend
+        more:\ndo\ninc g\nif g=20 then return\nloop\nfunction show()\nprint g\nendfunction";
+    assert_eq!(prints(source), ["10", "20"]);
+}
+
+#[test]
+fn a_call_that_shrinks_an_array_is_noticed() {
+    fails_with(
+        "dim a(9)\na(9)=shrink()\nend\nfunction shrink()\ndim a(1)\nendfunction 1",
+        &["118", "game.dba:2:"],
+    );
+}
+
+#[test]
+fn a_main_program_that_is_cut_into_routines_runs_as_one() {
+    let body: String =
+        (0..3000).map(|label| format!("l{label}:\nif n && 1 then n=n*3+{label} else n=n/2\n")).collect();
+    let step = |n: i32, label| if n & 1 != 0 { n.wrapping_mul(3).wrapping_add(label) } else { n / 2 };
+    let expected = (0..3000).chain(1500..3000).chain(0..3000).fold(7, step);
+    let source = format!("n=7\nfor pass=1 to 2\n{body}inc turns\nif turns=1 then goto l1500\nnext\nprint n");
+    assert_eq!(Game::new(&source).run(""), [expected.to_string()]);
+}

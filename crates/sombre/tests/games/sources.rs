@@ -1,0 +1,58 @@
+//! Sources and projects as people really save them.
+
+use super::Game;
+
+#[test]
+fn any_encoding_and_line_ending_gives_the_same_run() {
+    let text = "a$=\"été\"\u{a0}\n\tprint\u{a0}len(a$);asc(a$)";
+    let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let windows: Vec<u8> = text.replace('\n', "\r\n").chars().map(|character| character as u8).collect();
+    for bytes in [
+        text.as_bytes(),
+        format!("\u{feff}{text}").as_bytes(),
+        text.replace('\n', "\r").as_bytes(),
+        &utf16,
+        &windows,
+    ] {
+        assert_eq!(Game::new("").with("game.dba", bytes).run(""), ["3233"]);
+    }
+}
+
+#[test]
+fn a_project_finds_sources_named_in_another_case_or_on_the_authors_disk() {
+    let game = Game::new("#include \"LIB\\more.dba\"\nprint one();two()\nend")
+        .with("Mes Jeux/été.dba", "function one()\nendfunction 1")
+        .with("lib/More.dba", "function two()\nendfunction 2")
+        .with(
+            "p.dbpro",
+            "main=C:\\Users\\me\\GAME.DBA\r\ninclude1=D:\\old\\mes jeux\\ÉTÉ.dba\r\ninclude2=lib\\more.dba",
+        );
+    assert_eq!(game.run(""), ["12"]);
+}
+
+#[test]
+fn an_error_names_the_file_where_the_line_really_is() {
+    let outcome = Game::new("#include \"lib/a.dba\"\nf()")
+        .with("lib/a.dba", "end\nfunction f()\nn=1/n\nendfunction")
+        .attempt("");
+    assert!(
+        outcome.errors.contains("lib/a.dba:3:") && outcome.errors.contains("game.dba:2:"),
+        "{}",
+        outcome.errors
+    );
+    let outcome = Game::new("").with("p.dbpro", "version=1\nmain=gone.dba").attempt("");
+    assert!(outcome.status == 1 && outcome.errors.contains("p.dbpro:2:"), "{}", outcome.errors);
+}
+
+#[test]
+fn a_damaged_cache_is_passed_over() {
+    let game = Game::new(&format!("print len(\"{}\")", "x".repeat(9000)));
+    assert_eq!(game.run(""), ["9000"]);
+    if cfg!(target_os = "linux") {
+        let kept = game.path("home/.cache/sombre").read_dir().unwrap().next().unwrap().unwrap().path();
+        let mut bytes = std::fs::read(&kept).unwrap();
+        bytes[4096..4600].fill(0xcc);
+        std::fs::write(kept, bytes).unwrap();
+    }
+    assert_eq!(game.run(""), ["9000"]);
+}
