@@ -47,29 +47,34 @@ pub struct Gamepad {
     pub hat: (i8, i8),
 }
 
-/// A key or button. One that is pressed and released between two frames counts as down for the second.
-#[derive(Clone, Copy, Debug, Default)]
-struct Switch {
-    held: bool,
-    pressed: bool,
+/// Keys or buttons, a bit each. One that is pressed and released between two frames counts as down for the second.
+#[derive(Clone, Debug, Default)]
+struct Switches {
+    held: [u64; 4],
+    pressed: [u64; 4],
 }
 
-impl Switch {
-    fn press(&mut self) {
-        self.pressed |= !self.held;
-        self.held = true;
+fn has(bits: &[u64; 4], number: u8) -> bool {
+    bits[usize::from(number / 64)] >> (number % 64) & 1 == 1
+}
+
+impl Switches {
+    fn set(&mut self, number: u8, down: bool) {
+        let (word, bit) = (usize::from(number / 64), u64::from(down) << (number % 64));
+        self.pressed[word] |= bit & !self.held[word];
+        self.held[word] = self.held[word] & !(1 << (number % 64)) | bit;
     }
 
-    fn is_down(self) -> bool {
-        self.held || self.pressed
+    fn down(&self) -> [u64; 4] {
+        std::array::from_fn(|word| self.held[word] | self.pressed[word])
     }
 }
 
 /// Keyboard and mouse as a game polls them.
 #[derive(Clone, Debug)]
 pub struct Input {
-    keys: [Switch; 256],
-    buttons: [Switch; 8],
+    keys: Switches,
+    buttons: Switches,
     /// The keys that are down and typed something, the latest last.
     typing: Vec<(Key, char)>,
     /// Characters typed and not yet taken, oldest first.
@@ -86,8 +91,8 @@ pub struct Input {
 impl Default for Input {
     fn default() -> Self {
         Self {
-            keys: [Switch::default(); 256],
-            buttons: Default::default(),
+            keys: Switches::default(),
+            buttons: Switches::default(),
             typing: Vec::new(),
             typed: VecDeque::new(),
             pointer: (0, 0),
@@ -109,14 +114,14 @@ impl Input {
 
     /// Lets go of what was pressed and released since the last call.
     pub fn forget_presses(&mut self) {
-        self.keys.iter_mut().chain(&mut self.buttons).for_each(|switch| switch.pressed = false);
-        self.typing.retain(|(key, _)| self.keys[usize::from(key.0)].held);
+        (self.keys.pressed, self.buttons.pressed) = Default::default();
+        self.typing.retain(|(key, _)| has(&self.keys.held, key.0));
     }
 
     pub fn apply(&mut self, event: Event) {
         match event {
             Event::KeyDown { key, text } => {
-                self.keys[usize::from(key.0)].press();
+                self.keys.set(key.0, true);
                 if let Some(character) = text {
                     self.typing.retain(|(other, _)| *other != key);
                     self.typing.push((key, character));
@@ -126,9 +131,9 @@ impl Input {
                     self.typed.push_back(character);
                 }
             }
-            Event::KeyUp(key) => self.keys[usize::from(key.0)].held = false,
-            Event::ButtonDown(button) => self.buttons[usize::from(button % 8)].press(),
-            Event::ButtonUp(button) => self.buttons[usize::from(button % 8)].held = false,
+            Event::KeyUp(key) => self.keys.set(key.0, false),
+            Event::ButtonDown(button) => self.buttons.set(button, true),
+            Event::ButtonUp(button) => self.buttons.set(button, false),
             Event::PointerAt { x, y } => self.pointer = (x, y),
             Event::MouseMoved { x, y } => {
                 self.travel = (self.travel.0.wrapping_add(x), self.travel.1.wrapping_add(y))
@@ -136,29 +141,36 @@ impl Input {
             Event::Wheel(turn) => self.wheel = self.wheel.wrapping_add(turn),
             Event::FocusLost => {
                 self.focused = false;
-                self.keys.iter_mut().chain(&mut self.buttons).for_each(|switch| switch.held = false);
+                (self.keys.held, self.buttons.held) = Default::default();
             }
             Event::FocusGained => self.focused = true,
         }
     }
 
     pub fn is_down(&self, key: Key) -> bool {
-        self.keys[usize::from(key.0)].is_down()
+        self.is_held(key) || self.was_pressed(key)
     }
 
     /// Whether the key is down at this very moment, whatever it did since the last frame.
     pub fn is_held(&self, key: Key) -> bool {
-        self.keys[usize::from(key.0)].held
+        has(&self.keys.held, key.0)
     }
 
     /// Whether the key went down since the last frame.
     pub fn was_pressed(&self, key: Key) -> bool {
-        self.keys[usize::from(key.0)].pressed
+        has(&self.keys.pressed, key.0)
     }
 
     /// The keys that are down, by rising scan code.
     pub fn keys_down(&self) -> impl Iterator<Item = Key> {
-        (1..=u8::MAX).map(Key).filter(|key| self.is_down(*key))
+        let mut down = self.keys.down();
+        down[0] &= !(1 << Key::UNKNOWN.0);
+        std::iter::from_fn(move || {
+            let word = down.iter().position(|bits| *bits != 0)?;
+            let bit = down[word].trailing_zeros() as u8;
+            down[word] ^= 1 << bit;
+            Some(Key(word as u8 * 64 + bit))
+        })
     }
 
     /// The character of the latest key that is still down.
@@ -168,7 +180,7 @@ impl Input {
 
     /// One bit for each mouse button that is down, the left in bit 0.
     pub fn buttons(&self) -> u8 {
-        self.buttons.iter().rev().fold(0, |bits, button| bits << 1 | u8::from(button.is_down()))
+        self.buttons.down()[0] as u8
     }
 }
 
@@ -197,7 +209,8 @@ mod tests {
         input.apply(Event::KeyDown { key: Key::LEFT, text: None });
         input.forget_presses();
         assert!(input.is_down(Key::LEFT) && !input.was_pressed(Key::LEFT));
+        assert_eq!(input.keys_down().next(), Some(Key::LEFT));
         input.apply(Event::FocusLost);
-        assert_eq!(input.keys_down().count(), 0);
+        assert_eq!(input.keys_down().next(), None);
     }
 }

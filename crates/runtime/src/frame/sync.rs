@@ -154,8 +154,11 @@ impl Machine {
 
     /// Shows what a program that has stopped left on its screen.
     pub(crate) fn show_last_screen(&mut self) {
-        if self.frames.turns.changed || self.frames.shown.is_none() {
-            self.settle_screen();
+        match (self.frames.turns.changed || self.frames.shown.is_none(), self.frames.manual) {
+            (false, _) => {}
+            // A second refresh would wipe all but the sprites.
+            (true, false) if !self.sprites.is_empty() => self.refresh(),
+            (true, _) => self.settle_screen(),
         }
     }
 
