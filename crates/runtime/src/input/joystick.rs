@@ -153,6 +153,21 @@ impl Machine {
         self.controls.joystick.chosen = index.max(0) as usize;
     }
 
+    /// Has nothing to act on here: no device offers force feedback.
+    #[name("force auto center on", "force auto center off", "force no effect")]
+    fn force_setting(&self) {}
+
+    /// Has nothing to act on here: no device offers force feedback.
+    #[name("force up", "force down", "force left", "force right")]
+    fn force_push(&self, _strength: i32) {}
+
+    /// Has nothing to act on here: no device offers force feedback.
+    #[name("force chainsaw", "force impact", "force shoot", "force water effect")]
+    fn force_effect(&self, _strength: i32, _milliseconds: i32) {}
+
+    /// Has nothing to act on here: no device offers force feedback.
+    fn force_angle(&self, _strength: i32, _angle: i32, _milliseconds: i32) {}
+
     /// The index of the device that the joystick commands read.
     fn control_device_index(&self) -> i32 {
         self.controls.joystick.chosen as i32
