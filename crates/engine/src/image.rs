@@ -46,10 +46,12 @@ impl Image {
         Rc::ptr_eq(&self.0, &other.0)
     }
 
+    #[inline]
     pub fn width(&self) -> u32 {
         self.0.borrow().texture.width()
     }
 
+    #[inline]
     pub fn height(&self) -> u32 {
         self.0.borrow().texture.height()
     }

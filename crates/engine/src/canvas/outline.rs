@@ -44,11 +44,23 @@ pub fn ellipse_quarter((radius_x, radius_y): Point) -> impl Iterator<Item = Poin
         angles.take_while(|angle| *angle < 2.0).map(|angle| f64::from(angle).sin_cos()).collect()
     });
     let reach = |share: f64, radius: i32| (share * f64::from(radius)) as f32 as i32;
-    let mut goals = DIRECTIONS.iter().map(move |&(sin, cos)| (reach(sin, radius_x), reach(cos, radius_y)));
-    let (mut at, mut goal) = ((0, radius_y), (0, radius_y));
+    let goal_of = move |&(sin, cos): &(f64, f64)| (reach(sin, radius_x), reach(cos, radius_y));
+    // On a small ellipse, long runs of angles give one pixel. They are passed in strides, but for the one that holds
+    // the quarter turn, within which a pixel can be left and met again.
+    const QUARTER_TURN: usize = 1571;
+    let stride = (256 / radius_x.unsigned_abs().max(radius_y.unsigned_abs()).max(1)).max(1) as usize;
+    let (mut at, mut goal, mut angle) = ((0, radius_y), (0, radius_y), 0);
     std::iter::from_fn(move || {
         if at == goal {
-            goal = goals.find(|next| *next != at)?;
+            let directions = &DIRECTIONS[..];
+            while stride > 1
+                && !(angle..=angle + stride).contains(&QUARTER_TURN)
+                && directions.get(angle + stride).map(goal_of) == Some(at)
+            {
+                angle += stride;
+            }
+            angle += directions[angle..].iter().position(|direction| goal_of(direction) != at)?;
+            goal = goal_of(&directions[angle]);
         }
         at = (at.0 + (goal.0 - at.0).signum(), at.1 + (goal.1 - at.1).signum());
         Some(at)

@@ -31,18 +31,30 @@ impl Picture {
         let around = |at: usize, limit: usize| at.saturating_sub(size / 2)..(at + size - size / 2).min(limit);
         // Channels lie 16 bits apart, so that one addition sums all three.
         let spread = |pixel: u32| u64::from(pixel & 0xff_00ff) | u64::from(pixel & 0xff00) << 24;
+        // Dividing by at most 256 is exact as a product with one of these.
+        let reciprocals: [u32; 257] = std::array::from_fn(|count| (1u32 << 24).div_ceil(count.max(1) as u32));
         let mut blurred = Vec::with_capacity(self.pixels.len());
-        let mut columns = vec![0u64; width];
+        // Running totals along the row, of each column's sum over `rows`. A difference of two fits its 16 bits again.
+        let (mut columns, mut totals, mut rows) = (vec![0u64; width], vec![0u64; width + 1], 0..0);
         for y in 0..height {
-            let rows = around(y, height);
-            columns.fill(0);
-            for row in self.pixels[rows.start * width..rows.end * width].chunks_exact(width) {
-                columns.iter_mut().zip(row).for_each(|(sum, &pixel)| *sum += spread(pixel));
+            let (old, row) =
+                (std::mem::replace(&mut rows, around(y, height)), |y| &self.pixels[y * width..][..width]);
+            for y in old.start..rows.start {
+                columns.iter_mut().zip(row(y)).for_each(|(sum, &pixel)| *sum -= spread(pixel));
+            }
+            for y in old.end..rows.end {
+                columns.iter_mut().zip(row(y)).for_each(|(sum, &pixel)| *sum += spread(pixel));
+            }
+            let mut total = 0;
+            for (slot, sum) in totals[1..].iter_mut().zip(&columns) {
+                total += sum;
+                *slot = total;
             }
             blurred.extend((0..width).map(|x| {
-                let square = &columns[around(x, width)];
-                let (sum, count) = (square.iter().sum::<u64>(), (square.len() * rows.len()) as u32);
-                let mean = |shift: u32| u32::from((sum >> shift) as u16) / count;
+                let across = around(x, width);
+                let (sum, share) =
+                    (totals[across.end] - totals[across.start], reciprocals[across.len() * rows.len()]);
+                let mean = |shift: u32| (u32::from((sum >> shift) as u16) * share) >> 24;
                 OPAQUE | mean(16) << 16 | mean(32) << 8 | mean(0)
             }));
         }
@@ -60,6 +72,15 @@ mod tests {
         picture.pixels[12] = 0xff_5a_1b_09;
         picture.blur(3);
         assert_eq!(picture.pixels[5..10], [OPAQUE, 0xff0a_0301, 0xff0a_0301, 0xff0a_0301, OPAQUE]);
+    }
+
+    #[test]
+    fn blur_leaves_a_plain_picture_as_it_is() {
+        for size in 0..=17 {
+            let mut picture = Picture { width: 400, height: 20, pixels: vec![0xffff_fe01; 8000] };
+            picture.blur(size);
+            assert!(picture.pixels.iter().all(|pixel| *pixel == 0xffff_fe01), "{size}");
+        }
     }
 
     #[test]

@@ -104,6 +104,7 @@ impl Sprite {
     }
 
     /// Width and height before it is turned.
+    #[inline]
     pub fn extent(&self) -> Vec2 {
         match (self.size, &self.image) {
             (SpriteSize::Fixed(size), _) => size,
@@ -115,16 +116,26 @@ impl Sprite {
         }
     }
 
-    /// Top left, top right, bottom left and bottom right. It turns about the middle of the pixel at `position`.
-    fn corners(&self, position: Vec2) -> [Vec2; 4] {
-        let offset =
-            if let SpriteSize::Scaled(by) = self.size { whole(self.offset * by) } else { self.offset };
-        let (extent, pivot) = (self.extent(), whole(position) + 0.5);
-        [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-            .map(|corner| pivot + self.turn.rotate(corner * extent - offset - 0.5))
+    /// Its box before it is turned, from its position.
+    #[inline]
+    fn upright(&self) -> SpriteBounds {
+        let min = -if let SpriteSize::Scaled(by) = self.size { whole(self.offset * by) } else { self.offset };
+        SpriteBounds { min, max: min + self.extent() }
     }
 
+    /// Top left, top right, bottom left and bottom right. It turns about the middle of the pixel at `position`.
+    fn corners(&self, position: Vec2) -> [Vec2; 4] {
+        let (SpriteBounds { min, max }, pivot) = (self.upright(), whole(position) + 0.5);
+        [min, Vec2::new(max.x, min.y), Vec2::new(min.x, max.y), max]
+            .map(|corner| pivot + self.turn.rotate(corner - 0.5))
+    }
+
+    #[inline]
     pub fn bounds(&self) -> SpriteBounds {
+        if self.turn == Vec2::X {
+            let (SpriteBounds { min, max }, place) = (self.upright(), whole(self.position));
+            return SpriteBounds { min: min + place, max: max + place };
+        }
         let [a, b, c, d] = self.corners(self.position);
         SpriteBounds { min: a.min(b).min(c.min(d)), max: a.max(b).max(c.max(d)) }
     }

@@ -58,6 +58,8 @@ impl Machine {
         let end = self.host.now() + time;
         if time >= REFRESH_PERIOD {
             self.settle_screen();
+        } else {
+            self.refresh_when_due();
         }
         self.frames.has_unread_text &= time < Duration::from_secs(1);
         let slice = if self.host.clock_is_virtual() { time } else { REFRESH_PERIOD };

@@ -17,7 +17,7 @@ const REST: Duration = Duration::from_millis(1);
 const TURNS_BEFORE_RESTING: u64 = 10 * TURNS_PER_REST;
 
 /// A headless run ends when its script is over and the program has asked for input, and nothing else, this often.
-const TURNS_BEFORE_GIVING_UP: u64 = 3_000_000;
+const TURNS_BEFORE_GIVING_UP: u64 = 20_000_000;
 
 /// After this many calls with no frame, a program is taken to idle for ever, and time alone counts towards `--frames`.
 const CALLS_BEFORE_IDLE: u64 = 100_000;
@@ -68,7 +68,7 @@ impl Machine {
         } else {
             self.host.keep_alive(WORKING_TIME)?;
         }
-        self.refresh_when_due()
+        self.pass_without_frame()
     }
 }
 
@@ -109,17 +109,22 @@ impl Machine {
         Ok(())
     }
 
-    fn refresh_when_due(&mut self) -> Result {
+    fn pass_without_frame(&mut self) -> Result {
         self.frames.turns.calls += 1;
         if self.frames.turns.calls > CALLS_BEFORE_IDLE && self.host.clock_is_virtual() {
             self.host.end_frame(Pace::Unlimited)?;
         }
+        self.refresh_when_due();
+        self.fetch_input()
+    }
+
+    /// Keeps the screen alive during work or short waits. A program gets a moment to set up its first frame.
+    pub(super) fn refresh_when_due(&mut self) {
         let now = self.host.now();
         match self.frames.shown {
             None if now >= REFRESH_PERIOD * 10 => self.settle_screen(),
             Some(shown) if now >= shown + REFRESH_PERIOD => self.refresh_if_stale(),
             _ => {}
         }
-        self.fetch_input()
     }
 }

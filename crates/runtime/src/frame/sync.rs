@@ -34,11 +34,7 @@ impl Machine {
     /// Holds the program to `rate` frames a second. With 0, a window keeps to the display's rate unless `set display
     /// mode` turned that off.
     fn sync_rate(&mut self, rate: i32) {
-        self.frames.pace = match rate {
-            1..=1000 => Some(Pace::Rate(rate as u32)),
-            1001.. => Some(Pace::Unlimited),
-            _ => None,
-        };
+        self.frames.pace = (rate > 0).then_some(Pace::Rate(rate as u32));
     }
 
     /// Chooses the cameras that `sync` draws: camera n is bit n of `mask`. Without bit 0 the screen is not shown.
