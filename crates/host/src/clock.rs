@@ -10,6 +10,8 @@ pub(crate) struct Clock {
     time: Time,
     /// When the last frame was due to end. Counting from there keeps a rate steady, however late each sleep wakes.
     frame_end: Duration,
+    /// Virtual time that this frame has spent working. Like real work, it is part of the frame's length.
+    worked: Duration,
 }
 
 enum Time {
@@ -20,7 +22,7 @@ enum Time {
 impl Clock {
     pub fn new(is_virtual: bool) -> Clock {
         let time = if is_virtual { Time::Virtual(Duration::ZERO) } else { Time::Real(Instant::now()) };
-        Clock { time, frame_end: Duration::ZERO }
+        Clock { time, frame_end: Duration::ZERO, worked: Duration::ZERO }
     }
 
     pub fn is_virtual(&self) -> bool {
@@ -45,11 +47,19 @@ impl Clock {
         Err(Ended)
     }
 
+    /// Counts work that stands for this much time, which a real clock has seen pass already.
+    pub fn add_work(&mut self, time: Duration) {
+        if let Time::Virtual(now) = &mut self.time {
+            *now += time;
+            self.worked += time;
+        }
+    }
+
     /// When a frame of this length is to end. One that runs a little late is made up for by the next; a long stall is not.
     pub fn next_frame_end(&mut self, length: Duration) -> Duration {
         let now = self.now();
         self.frame_end = match self.time {
-            Time::Virtual(_) => now + length,
+            Time::Virtual(_) => now + length.saturating_sub(std::mem::take(&mut self.worked)),
             Time::Real(_) => (self.frame_end + length).max(now.saturating_sub(length)),
         };
         self.frame_end

@@ -167,7 +167,8 @@ impl Host for NativeHost {
     }
 
     fn keep_alive(&mut self, worked: Duration) -> Result<(), Ended> {
-        self.wait(if self.clock.is_virtual() { worked } else { Duration::ZERO })
+        self.clock.add_work(worked);
+        self.wait(Duration::ZERO)
     }
 
     fn next_event(&mut self) -> Option<Event> {
@@ -177,7 +178,9 @@ impl Host for NativeHost {
     fn wait_for_event(&mut self, limit: Option<Duration>) -> Result<(), Ended> {
         if limit.is_none() && self.window.is_none() && !self.has_event() {
             let Some(frame) = self.script.next_frame() else { return Err(self.end()) };
-            self.keep_alive(frame_length(USUAL_RATE) * (frame - self.frames) as u32)?;
+            if self.clock.is_virtual() {
+                self.wait(frame_length(USUAL_RATE) * (frame - self.frames) as u32)?;
+            }
             self.frames = frame;
         }
         let deadline = limit.map_or(Duration::MAX, |limit| self.clock.now().saturating_add(limit));

@@ -10,6 +10,13 @@ fn frames_and_waits_move_the_virtual_clock_exactly() {
 }
 
 #[test]
+fn work_within_a_frame_does_not_lengthen_it() {
+    let source = "sync on : t = timer()
+        for i = 1 to 60 : n = 0 : while n < 100000 : inc n : endwhile : sync : next i : print timer() - t";
+    assert_eq!(prints(source), ["1000"]);
+}
+
+#[test]
 fn a_loop_that_only_asks_the_time_ends_on_time() {
     assert_eq!(prints("t = timer() : repeat : until timer() >= t + 500 : print timer() - t"), ["500"]);
 }
