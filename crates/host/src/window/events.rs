@@ -3,6 +3,7 @@
 use sombre_platform::{Event, Key, WindowSetting};
 use winit::event::{KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::Window;
 
 use super::app::App;
@@ -14,6 +15,8 @@ pub(super) struct Pointer {
     pub capture_wanted: bool,
     /// While it is, movement comes from the mouse itself and so goes on at the window's edge.
     pub is_captured: bool,
+    /// On X11 a confined pointer reports each movement twice. This is the first of such a pair.
+    unpaired: Option<(f64, f64)>,
     /// Movement too small to report yet.
     remainder: (f64, f64),
 }
@@ -31,7 +34,11 @@ impl App {
     }
 
     pub(super) fn forward_motion(&mut self, movement: (f64, f64)) {
-        if self.pointer.is_captured {
+        let handle =
+            self.window.as_ref().and_then(|window| window.window_handle().ok()).map(|handle| handle.as_raw());
+        let is_x11 = matches!(handle, Some(RawWindowHandle::Xlib(_) | RawWindowHandle::Xcb(_)));
+        if self.pointer.is_captured && self.pointer.unpaired.take() != Some(movement) {
+            self.pointer.unpaired = is_x11.then_some(movement);
             self.send_movement(movement);
         }
     }

@@ -29,6 +29,8 @@ pub(super) struct Turns {
     pub changed: bool,
     asked_time: bool,
     asked_input: bool,
+    /// How often either was asked for since the last turn.
+    questions: u64,
     /// Turns that asked for either, those in a row that asked for input alone, and calls in all.
     asking: u64,
     input_only: u64,
@@ -53,6 +55,7 @@ impl Machine {
     fn loop_turn(&mut self) -> Result {
         self.poll_after(WORKING_TURNS);
         let turns = &mut self.frames.turns;
+        turns.questions = 0;
         if turns.changed && !self.frames.manual {
             return self.frame(self.frames.pace.unwrap_or(Pace::LoopTurn));
         }
@@ -86,14 +89,27 @@ impl Machine {
     #[inline]
     pub(crate) fn note_time_asked(&mut self) {
         self.frames.turns.asked_time = true;
-        self.poll_soon();
+        self.note_question();
     }
 
     #[inline]
     pub(crate) fn note_input_asked(&mut self) {
         self.frames.turns.asked_input = true;
         self.frames.has_unread_text = false;
+        self.note_question();
+    }
+
+    /// A `for` loop never calls in, so one that waits by asking has to see time and input move on from here.
+    #[inline]
+    fn note_question(&mut self) {
         self.poll_soon();
+        let questions = &mut self.frames.turns.questions;
+        *questions += 1;
+        if *questions > 10 * TURNS_BEFORE_RESTING && questions.is_multiple_of(TURNS_PER_REST) {
+            // The end of the run is final, so the next call that can fail reports it.
+            self.host.keep_alive(REST).ok();
+            self.fetch_input().ok();
+        }
     }
 
     fn rest(&mut self, for_input: bool) -> Result {

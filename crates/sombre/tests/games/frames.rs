@@ -19,6 +19,10 @@ fn work_within_a_frame_does_not_lengthen_it() {
 #[test]
 fn a_loop_that_only_asks_the_time_ends_on_time() {
     assert_eq!(prints("t = timer() : repeat : until timer() >= t + 500 : print timer() - t"), ["500"]);
+    assert_eq!(
+        prints("t = timer() : for i = 0 to 1 : i = timer() >= t + 50 : next i : print timer() - t"),
+        ["50"]
+    );
 }
 
 #[test]
