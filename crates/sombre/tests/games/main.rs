@@ -82,8 +82,9 @@ fn fails_with(source: &str, words: &[&str]) {
 #[test]
 fn rocks_can_be_played_to_the_end_and_keeps_its_best_score() {
     let script = "5 press enter\n6 release enter\n10 press space\n10 press left\n200 press up";
-    let game = Game::new(include_str!("../../../../examples/rocks/rocks.dba")).with("input.txt", script);
-    game.run("--frames 4000");
-    let best: u32 = std::fs::read_to_string(game.path("best.txt")).unwrap().trim().parse().unwrap();
+    let source = include_str!("../../../../examples/rocks/rocks.dba");
+    let game = Game::new("").with("rocks/rocks.dba", source).with("input.txt", script);
+    assert_eq!(game.sombre("run rocks --headless --input input.txt --frames 4000").status, 0);
+    let best: u32 = std::fs::read_to_string(game.path("rocks/best.txt")).unwrap().trim().parse().unwrap();
     assert!(best > 0 && best.is_multiple_of(25), "{best}");
 }
