@@ -26,7 +26,7 @@ impl Listener {
         let [x, y, z] = self.angles.to_array().map(f32::to_radians);
         let (way, right) = (position - self.position, Quat::from_euler(EulerRot::XYZ, x, y, z) * Vec3::X);
         let (loudness, side) =
-            (self.reach / way.length().max(self.reach), way.normalize_or_zero().dot(right));
+            ((self.reach / way.length()).clamp(0.0, 1.0), way.normalize_or_zero().dot(right));
         [side, -side]
             .map(|away| loudness * (1.0 - HEAD_SHADOW * away.max(0.0)))
             .map(|gain| if gain.is_finite() { gain.clamp(0.0, 1.0) } else { 0.0 })
