@@ -14,6 +14,9 @@ pub const DATA_END: u32 = 80;
 /// The last two blocks that pointers reached: for each, its start and how many addresses begin a whole dword.
 pub const POINTER_RANGES: u32 = 88;
 
+/// In a profiled run, the number of the function or subroutine that runs, then 1 more than that of any command.
+pub const PROFILE: u32 = 104;
+
 /// Arguments of the current call. A slot holds a value and, eight bytes on, the type of a `Kind::Any`.
 pub const ARGUMENTS: u32 = 128;
 pub const SLOT: u32 = 16;

@@ -68,11 +68,19 @@ impl Diagnostic {
     }
 }
 
+/// The first line of a run-time error. The number is the original's, or 0 if it has none.
+pub fn failure_title(number: u32, message: &str) -> String {
+    if number == 0 {
+        format!("run-time error: {message}")
+    } else {
+        format!("run-time error {number}: {message}")
+    }
+}
+
 /// Words a run-time error. `chain` holds the statement that failed, then the calls and gosubs that led there.
 pub fn render_failure(sources: &Sources, number: u32, message: &str, chain: &[Span], colour: bool) -> String {
     const LONGEST_CHAIN: usize = 12;
-    let numbered = if number == 0 { String::new() } else { format!(" {number}") };
-    let message = format!("run-time error{numbered}: {message}");
+    let message = failure_title(number, message);
     let Some((&first, callers)) = chain.split_first() else { return message };
     let mut text = Diagnostic::error(first, message).render(sources, colour);
     for &caller in callers.iter().take(LONGEST_CHAIN) {

@@ -38,6 +38,8 @@ macro_rules! operations {
         pub enum Op {
             /// Loads from an offset in the memblock table, which only commands change.
             MemblockTable,
+            /// An atomic load, which no store before it is optimised past.
+            Observe,
             $($test,)*
             $($other,)*
         }
@@ -46,6 +48,7 @@ macro_rules! operations {
             pub fn instruction(self) -> Instruction<'static> {
                 match self {
                     Self::MemblockTable => Instruction::I32Load(MemArg { offset: MEMBLOCKS.into(), align: 0, memory_index: 0 }),
+                    Self::Observe => Instruction::I32AtomicLoad(MemArg { offset: 0, align: 2, memory_index: 0 }),
                     $(Self::$test => Instruction::$test,)*
                     $(Self::$other => Instruction::$other,)*
                 }
@@ -298,8 +301,8 @@ pub enum Exit {
     /// To the block with that index, or else the last.
     Switch(Expr, Vec<BlockId>),
     Return(Option<Expr>),
-    /// Goes on in another part of the main program.
-    Continue(RoutineId),
+    /// A tail call, which passes these locals.
+    Continue(RoutineId, Vec<Local>),
     #[default]
     Unreachable,
 }
@@ -345,6 +348,23 @@ impl Block {
         }
     }
 
+    /// Renumbers every local, for a routine that has `shift` more before them.
+    pub fn shift_locals(&mut self, shift: Local) {
+        self.visit_exprs(|expr| {
+            if let Expr::Local(local) = expr {
+                *local += shift;
+            }
+        });
+        self.visit_statements(|statement, _| {
+            if let Stmt::Set(local, _) | Stmt::Call(Call { result: Some(local), .. }) = statement {
+                *local += shift;
+            }
+        });
+        if let Exit::Continue(_, locals) = &mut self.exit {
+            locals.iter_mut().for_each(|local| *local += shift);
+        }
+    }
+
     /// The number of statements, as a measure of code size.
     pub fn weight(&mut self) -> usize {
         let mut weight = 1;
@@ -361,6 +381,7 @@ pub struct Routine {
     pub parameters: usize,
     pub result: Option<Width>,
     pub blocks: Vec<Block>,
+    /// The name of the function or label that it starts at, if any.
     pub span: Span,
 }
 

@@ -6,6 +6,7 @@
 mod commands;
 mod diagnostic;
 mod emit;
+pub mod help;
 pub mod index;
 mod ir;
 mod lower;
@@ -16,7 +17,7 @@ mod statics;
 mod syntax;
 
 pub use commands::Commands;
-pub use diagnostic::{Diagnostic, Severity, closest, render_failure};
+pub use diagnostic::{Diagnostic, Severity, closest, failure_title, render_failure};
 pub use emit::{Compiled, Places, Target};
 pub use source::{SourceFile, Sources, Span};
 pub use syntax::Include;
@@ -57,7 +58,7 @@ impl Analysis {
     /// Gives the module, once. With `None`, the reasons are among the diagnostics.
     pub fn compile(&mut self, commands: &Commands, target: Target) -> Option<Compiled> {
         let mut program = self.program.take()?;
-        let start = optimise::optimise(&mut program, commands);
+        let start = optimise::optimise(&mut program, commands, target);
         emit::emit(program, start, commands, target).map_err(|error| self.diagnostics.push(error)).ok()
     }
 }

@@ -50,7 +50,7 @@ impl Disk {
         }
         let mut hasher = rustc_hash::FxHasher::default();
         disk.store.hash(&mut hasher);
-        disk.with_data_folder(&format!("{name}-{:08x}", hasher.finish() as u32))
+        disk.redirected(&data_folder(&format!("{name}-{:08x}", hasher.finish() as u32))?)
     }
 
     /// Confined to `folder` and those that the user allowed.
@@ -72,22 +72,17 @@ impl Disk {
         })
     }
 
-    /// Keeps what the program stores under its folder in the user's data folder, under `name`.
-    pub fn with_data_folder(mut self, name: &str) -> io::Result<Self> {
-        let folder = dirs::data_dir()
-            .ok_or_else(|| io::Error::other("the user has no data folder"))?
-            .join("sombre")
-            .join(name);
-        fs::create_dir_all(&folder)?;
+    /// Keeps what the program stores under its folder in another.
+    fn redirected(mut self, folder: &Path) -> io::Result<Self> {
         (self.store, self.is_redirected) = (folder.canonicalize()?, true);
         self.allowed.pop();
         self.allowed.push(self.store.clone());
         Ok(self)
     }
 
-    /// A way to flush the program's open files from another thread.
-    pub fn writers(&self) -> Writers {
-        self.writers.clone()
+    /// Tracks the program's files in `writers`, which outlasts the run.
+    pub fn with_writers(self, writers: Writers) -> Self {
+        Self { writers, ..self }
     }
 
     /// Where a path leads on the disk, in the disk's letter case. Files being written are brought up to date first.
@@ -139,8 +134,17 @@ impl Disk {
     }
 }
 
+/// Makes, if need be, the folder where the program `name` keeps its files among the user's data.
+pub fn data_folder(name: &str) -> io::Result<PathBuf> {
+    let folder = dirs::data_dir()
+        .ok_or_else(|| io::Error::other("the user has no data folder"))?
+        .join("sombre")
+        .join(name);
+    fs::create_dir_all(&folder).map(|()| folder)
+}
+
 /// The home folder or one above it, the desktop, documents or downloads.
-fn is_personal(folder: &Path) -> bool {
+pub fn is_personal(folder: &Path) -> bool {
     let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
     let usual = ["Desktop", "Documents", "Downloads"].map(|name| Some(home.as_ref()?.join(name)));
     let mut named =
@@ -218,6 +222,7 @@ impl Files for Disk {
 
     fn create(&self, path: &FilePath) -> FileResult<Box<dyn Write>> {
         let (folder, rest) = self.confine(path, true)?;
+        self.writers.note(self.locate(path));
         let file = folder.open_with(rest, OpenOptions::new().write(true).create_new(true))?;
         Ok(Box::new(self.writers.add(file.into_std())))
     }
@@ -229,6 +234,7 @@ impl Files for Disk {
                 .filter(|parent| *parent != Path::new(""))
                 .ok_or(io::Error::from(ErrorKind::IsADirectory))?,
         )?;
+        self.writers.note(self.locate(path));
         let mut file = cap_tempfile::TempFile::new(&parent)?;
         file.write_all(bytes)?;
         Ok(file.replace(rest.file_name().unwrap_or_default())?)
@@ -257,7 +263,9 @@ impl Files for Disk {
     }
 
     fn rename(&self, from: &FilePath, to: &FilePath) -> FileResult<()> {
+        let target = self.locate(to);
         let ((from_folder, from), (to_folder, to)) = (self.confine_entry(from)?, self.confine_entry(to)?);
+        self.writers.note(target);
         Ok(from_folder.rename(from, &to_folder, to)?)
     }
 

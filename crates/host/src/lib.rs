@@ -15,7 +15,7 @@ mod script;
 mod window;
 mod writers;
 
-pub use disk::{Disk, Permissions};
+pub use disk::{Disk, Permissions, data_folder, is_personal};
 pub use error::HostError;
 pub use options::{ClockKind, Options};
 pub use run::run;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::io::Write;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, SystemTime};
 
 use chrono::{Datelike, Timelike};
@@ -18,17 +19,12 @@ use crate::script::Script;
 use crate::window::WindowLink;
 use crate::{ClockKind, Options};
 
-/// Frames a second where nothing else sets a rate.
-const USUAL_RATE: u32 = 60;
-
-/// How often the original refreshes in a loop with no `sync`.
-const LOOP_TURN_RATE: u32 = 250;
-
 /// The time of day at which a repeatable run begins, before its seed is added: noon on 1 January 2000.
 const REPEATABLE_START: i64 = 946_728_000;
 
 pub(crate) struct NativeHost {
     stop: Stop,
+    restart: Arc<AtomicBool>,
     capture: Arc<Capture>,
     window: Option<WindowLink>,
     devices: Option<Devices>,
@@ -45,11 +41,6 @@ pub(crate) struct NativeHost {
     clipboard: String,
 }
 
-fn frame_length(rate: u32) -> Duration {
-    // Rounding up makes `rate` frames last a whole second.
-    Duration::from_nanos(1_000_000_000u64.div_ceil(rate.max(1).into()))
-}
-
 impl NativeHost {
     pub fn new(
         options: &Options,
@@ -61,6 +52,7 @@ impl NativeHost {
         let clock = Clock::new(options.headless && options.clock == ClockKind::Virtual);
         NativeHost {
             stop,
+            restart: options.restart.clone(),
             capture,
             devices: window.is_some().then(Devices::default),
             window,
@@ -88,7 +80,8 @@ impl NativeHost {
         if let Some(sound) = &mut self.sound {
             sound.catch_up(self.clock.now());
         }
-        waited.map_err(|Ended| self.end())
+        waited.map_err(|Ended| self.end())?;
+        if self.restart.load(Ordering::Relaxed) { Err(Ended) } else { Ok(()) }
     }
 
     fn count_frames(&mut self, count: u64) -> Result<(), Ended> {
@@ -109,8 +102,8 @@ impl NativeHost {
         }
         // Frames pass while a program waits, or the script's next event and the last frame would never come.
         self.idle += self.clock.now() - start;
-        let frames = (self.idle.as_nanos() / frame_length(USUAL_RATE).as_nanos()) as u32;
-        self.idle -= frame_length(USUAL_RATE) * frames;
+        let frames = (self.idle.as_nanos() / Pace::Display.virtual_length().as_nanos()) as u32;
+        self.idle -= Pace::Display.virtual_length() * frames;
         self.count_frames(frames.into())
     }
 
@@ -141,12 +134,9 @@ impl Host for NativeHost {
 
     fn end_frame(&mut self, pace: Pace) -> Result<(), Ended> {
         let length = match (pace, &self.window) {
-            (Pace::Rate(rate @ 1..), _) => frame_length(rate),
-            _ if self.clock.is_virtual() => frame_length(USUAL_RATE),
-            (Pace::Display | Pace::Rate(_), Some(window)) => {
-                frame_length(window.display().refresh_rate.round() as u32)
-            }
-            (Pace::LoopTurn, Some(_)) => frame_length(LOOP_TURN_RATE),
+            _ if self.clock.is_virtual() => pace.virtual_length(),
+            (_, Some(window)) => pace.length(Some(window.display().refresh_rate.round() as u32)),
+            (Pace::Rate(1..), None) => pace.length(None),
             _ => Duration::ZERO,
         };
         let end = self.clock.next_frame_end(length);
@@ -179,7 +169,7 @@ impl Host for NativeHost {
         if limit.is_none() && self.window.is_none() && !self.has_event() {
             let Some(frame) = self.script.next_frame() else { return Err(self.end()) };
             if self.clock.is_virtual() {
-                self.wait(frame_length(USUAL_RATE) * (frame - self.frames) as u32)?;
+                self.wait(Pace::Display.virtual_length() * (frame - self.frames) as u32)?;
             }
             self.frames = frame;
         }

@@ -1,6 +1,8 @@
 //! What the user can ask of any run.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Options {
@@ -31,6 +33,10 @@ pub struct Options {
     /// The clock of a headless run
     #[arg(long, value_enum, default_value_t)]
     pub clock: ClockKind,
+
+    /// While this is true, calls that can block answer that the run is over, though the window stays for the next.
+    #[arg(skip)]
+    pub restart: Arc<AtomicBool>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -1,13 +1,19 @@
 //! The files that a program is writing. They are buffered here, so that they can be flushed without its help.
 
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 type Buffered = Mutex<BufWriter<File>>;
 
 #[derive(Clone, Default)]
-pub struct Writers(Arc<Mutex<Vec<Weak<Buffered>>>>);
+pub struct Writers {
+    open: Arc<Mutex<Vec<Weak<Buffered>>>>,
+    /// The last few paths that the program wrote.
+    recent: Arc<Mutex<VecDeque<PathBuf>>>,
+}
 
 pub(crate) struct Writer(Arc<Buffered>);
 
@@ -17,16 +23,28 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Writers {
     pub(crate) fn add(&self, file: File) -> Writer {
-        let (writer, mut open) = (Arc::new(Mutex::new(BufWriter::new(file))), lock(&self.0));
+        let (writer, mut open) = (Arc::new(Mutex::new(BufWriter::new(file))), lock(&self.open));
         open.retain(|other| other.strong_count() > 0);
         open.push(Arc::downgrade(&writer));
         Writer(writer)
     }
 
+    pub(crate) fn note(&self, path: PathBuf) {
+        const REMEMBERED: usize = 1024;
+        let mut recent = lock(&self.recent);
+        recent.truncate(REMEMBERED);
+        recent.push_front(path);
+    }
+
+    /// Whether a change to this file may be the program's own doing.
+    pub fn wrote(&self, path: &Path) -> bool {
+        lock(&self.recent).iter().any(|recent| recent == path)
+    }
+
     /// What cannot be written stays in its buffer, so the failure comes again when the file is closed.
     pub fn flush(&self) -> io::Result<()> {
         let results: Vec<_> =
-            lock(&self.0).iter().filter_map(Weak::upgrade).map(|writer| lock(&writer).flush()).collect();
+            lock(&self.open).iter().filter_map(Weak::upgrade).map(|writer| lock(&writer).flush()).collect();
         results.into_iter().collect()
     }
 }

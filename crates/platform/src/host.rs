@@ -42,6 +42,30 @@ pub enum Pace {
     Unlimited,
 }
 
+impl Pace {
+    /// Frames a second where nothing else sets a rate.
+    const USUAL_RATE: u32 = 60;
+    /// How often the original refreshes in a loop with no `sync`.
+    const LOOP_TURN_RATE: u32 = 250;
+
+    /// A frame's length on a screen, which refreshes at `display_rate` if that is known.
+    pub fn length(self, display_rate: Option<u32>) -> Duration {
+        let rate = match self {
+            Self::Rate(rate @ 1..) => rate,
+            Self::Rate(0) | Self::Display => display_rate.unwrap_or(Self::USUAL_RATE).max(1),
+            Self::LoopTurn => Self::LOOP_TURN_RATE,
+            Self::Unlimited => return Duration::ZERO,
+        };
+        // Rounding up makes `rate` frames last a whole second.
+        Duration::from_nanos(1_000_000_000u64.div_ceil(rate.into()))
+    }
+
+    /// A frame's length on a virtual clock.
+    pub fn virtual_length(self) -> Duration {
+        if let Self::Rate(_) = self { self } else { Self::Display }.length(None)
+    }
+}
+
 /// A request about the window. A host with no window ignores it.
 #[derive(Clone, Debug, PartialEq)]
 pub enum WindowSetting {

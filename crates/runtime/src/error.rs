@@ -16,6 +16,16 @@ pub enum Stop {
     Failed { number: u32, message: String },
 }
 
+impl Stop {
+    /// For the engine that runs the program, when the stack is full.
+    pub fn too_deep() -> Self {
+        Self::Failed {
+            number: 108,
+            message: "calls and gosubs nest too deeply: the stack is full".to_owned(),
+        }
+    }
+}
+
 impl Error {
     #[cold]
     pub fn new(number: u32, message: impl Into<String>) -> Self {

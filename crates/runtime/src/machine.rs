@@ -21,7 +21,7 @@ use crate::system::Checklist;
 use crate::table::{self, Command};
 use crate::windows::Libraries;
 use crate::world::World;
-use crate::{Memory, Pages, Result};
+use crate::{Memory, Pages, Result, Stop};
 
 /// What the user and the project file chose for a run.
 #[derive(Clone, Debug, Default)]
@@ -99,10 +99,19 @@ impl Machine {
         (self.commands[command].run)(self, given)
     }
 
-    /// To be called once when the program has stopped, however it did.
-    pub fn finish(&mut self) -> Result {
+    /// To be called once when the program has stopped, however it did. It gives the last word on how: closing the
+    /// files may still fail.
+    pub fn finish(&mut self, stop: Stop) -> Stop {
         self.show_last_screen();
-        self.disk.close_all()
+        match (self.disk.close_all(), stop) {
+            (Err(error), Stop::Ended) => error.into_stop(),
+            (_, stop) => stop,
+        }
+    }
+
+    /// For the next run in the same window.
+    pub fn into_host(self) -> Box<dyn Host> {
+        self.host
     }
 
     /// Lets compiled loops turn this many more times before they call `loop_turn`.

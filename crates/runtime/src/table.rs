@@ -61,6 +61,14 @@ pub fn signatures() -> Vec<Signature> {
     commands().iter().map(|command| command.signature).collect()
 }
 
+/// Differs between two builds whose compiled programs would not run on each other.
+pub fn fingerprint() -> u64 {
+    let names = commands().iter().flat_map(|command| command.signature.to_string().into_bytes());
+    names
+        .chain(env!("CARGO_PKG_VERSION").bytes())
+        .fold(0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}
+
 pub(crate) fn commands() -> &'static [Command] {
     static ALL: LazyLock<Vec<Command>> = LazyLock::new(|| {
         let mut all: Vec<_> =

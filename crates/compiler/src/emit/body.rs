@@ -103,7 +103,10 @@ impl Writer<'_> {
                 value.iter().for_each(|value| self.expr(value));
                 self.put(Instruction::Return);
             }
-            &Exit::Continue(routine) => self.put(Instruction::ReturnCall(function_index(routine))),
+            Exit::Continue(routine, locals) => {
+                locals.iter().for_each(|&local| self.put(Instruction::LocalGet(local)));
+                self.put(Instruction::ReturnCall(function_index(*routine)));
+            }
             Exit::Unreachable => self.put(Instruction::Unreachable),
         }
     }

@@ -23,6 +23,8 @@ const MAX_BODY_BYTES: usize = 7_000_000;
 pub enum Target {
     /// The memory is shared, which lets the runtime grow it while a call is under way.
     Native,
+    /// As `Native`, and the module keeps `layout::PROFILE` up to date.
+    Profiled,
     Browser,
 }
 
@@ -32,6 +34,8 @@ pub struct Compiled {
     /// How many pages of memory it needs at the start.
     pub pages: u32,
     pub places: Places,
+    /// In a profiled module, the name of what runs when `layout::PROFILE` holds each number.
+    pub parts: Vec<(u32, Span)>,
 }
 
 /// Leads from the module's calls back to the source.
@@ -43,6 +47,11 @@ pub struct Places {
 }
 
 impl Places {
+    /// The offset of every call that [`Places::at`] knows.
+    pub fn offsets(&self) -> impl Iterator<Item = usize> {
+        self.calls.iter().map(|call| call.0 as usize)
+    }
+
     /// The statement that makes the call at an offset in the module, then those of the calls that it was inlined into.
     pub fn at(&self, offset: usize) -> impl Iterator<Item = Span> {
         let call = self.calls.binary_search_by_key(&offset, |call| call.0 as usize).ok();
@@ -85,8 +94,10 @@ pub(crate) fn emit(
         hints.function_hints(function_index(number), body.hints);
     }
 
+    let named = program.routines.iter().zip(0..).filter(|(routine, _)| routine.span != Span::default());
+    let parts = named.map(|(routine, number)| (number, routine.span)).collect();
     let pages = program.statics.end().div_ceil(PAGE.into());
-    let shared = target == Target::Native;
+    let shared = target != Target::Browser;
     let memory = MemoryType {
         minimum: pages,
         maximum: shared.then_some(1 << 16),
@@ -119,6 +130,7 @@ pub(crate) fn emit(
         wasm: module.finish(),
         pages: pages as u32,
         places: Places { calls, sites: program.sites },
+        parts,
     })
 }
 

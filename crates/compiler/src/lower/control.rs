@@ -149,6 +149,7 @@ impl Lowerer<'_> {
         } else {
             let routine = routine.unwrap_or_else(|| self.reserve_routine());
             self.labels.list[label].routine = Some(routine);
+            self.routines[routine].span = span;
             self.emit_call(Callee::Routine(routine), Vec::new(), None);
             if !returns {
                 self.stop(Service::End);

@@ -42,7 +42,7 @@ fn callees(routine: &mut Routine) -> Vec<RoutineId> {
                 found.push(*callee);
             }
         });
-        if let Exit::Continue(next) = block.exit {
+        if let Exit::Continue(next, _) = block.exit {
             found.push(next);
         }
     }
@@ -113,7 +113,7 @@ pub fn inline_calls(program: &mut Program, start: RoutineId) {
     }
     let (_, calls) = callees_first(routines, start);
     for (routine, _) in routines.iter_mut().zip(calls).filter(|(_, calls)| *calls == 0) {
-        *routine = Routine::default();
+        *routine = Routine { span: routine.span, ..Routine::default() };
     }
 }
 
@@ -133,15 +133,8 @@ fn splice(routine: &mut Routine, block: BlockId, at: usize, callee: &Routine, si
 
     let mut moved = FxHashMap::default();
     for mut copy in callee.blocks.iter().cloned() {
-        copy.visit_exprs(|expr| {
-            if let Expr::Local(local) = expr {
-                *local += first_local;
-            }
-        });
+        copy.shift_locals(first_local);
         copy.visit_statements(|statement, _| {
-            if let Stmt::Set(local, _) | Stmt::Call(Call { result: Some(local), .. }) = statement {
-                *local += first_local;
-            }
             if let Stmt::Poll(site) | Stmt::Call(Call { site, .. }) = statement {
                 *site = *moved.entry(*site).or_insert_with(|| called_from(sites, *site, call.site));
             }
@@ -151,7 +144,8 @@ fn splice(routine: &mut Routine, block: BlockId, at: usize, callee: &Routine, si
             Exit::Return(value) => {
                 copy.statements.extend(call.result.zip(value).map(|(local, value)| Stmt::Set(local, value)))
             }
-            Exit::Continue(next) => {
+            // Only the main program has tail calls so far, and they pass nothing.
+            Exit::Continue(next, _) => {
                 copy.statements.push(Stmt::Call(Call {
                     callee: Callee::Routine(next),
                     arguments: Vec::new(),

@@ -6,19 +6,27 @@ pub mod flow;
 mod inline;
 mod linear;
 mod polls;
+mod profile;
 mod promote;
+mod reenter;
 mod split;
 
-use crate::Commands;
 use crate::ir::{Program, RoutineId};
+use crate::{Commands, Target};
 
 /// Leaves every routine with reducible flow, and gives the one where the program starts.
-pub fn optimise(program: &mut Program, commands: &Commands) -> RoutineId {
+pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> RoutineId {
     let start = program.entries[0].1;
     split::split_main(program);
     fixed_arrays::place(program, commands);
     program.routines.iter_mut().for_each(flow::tidy);
+    if target == Target::Profiled {
+        program.routines.iter_mut().for_each(profile::mark_calls);
+    }
     inline::inline_calls(program, start);
+    if target == Target::Browser {
+        reenter::call_outer_loops_anew(&mut program.routines);
+    }
     for routine in &mut program.routines {
         flow::tidy(routine);
         promote::keep_cells_in_locals(routine);

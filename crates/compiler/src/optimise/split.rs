@@ -48,7 +48,7 @@ pub fn split_main(program: &mut Program) {
             *target = match heads[*target] == heads[number] {
                 true => numbers[*target],
                 false => routine.add_block(Block {
-                    exit: Exit::Continue(routine_at[target]),
+                    exit: Exit::Continue(routine_at[target], Vec::new()),
                     rank,
                     ..Block::default()
                 }),

@@ -45,7 +45,8 @@ impl Memory {
     #[inline]
     pub(crate) fn bytes(&self, address: u32, length: u32) -> &[u8] {
         if length == 0 {
-            return &[];
+            // Aligned, as a block is, for those who read it as dwords.
+            return bytemuck::cast_slice::<u32, u8>(&[]);
         }
         // SAFETY: the range is checked, memory never moves, and compiled code waits while a command runs.
         unsafe { std::slice::from_raw_parts(self.pointer(address, length as usize), length as usize) }
@@ -54,7 +55,7 @@ impl Memory {
     #[inline]
     pub(crate) fn bytes_mut(&mut self, address: u32, length: u32) -> &mut [u8] {
         if length == 0 {
-            return &mut [];
+            return bytemuck::cast_slice_mut::<u32, u8>(&mut []);
         }
         // SAFETY: as in `bytes`, and `self` is borrowed uniquely.
         unsafe { std::slice::from_raw_parts_mut(self.pointer(address, length as usize), length as usize) }

@@ -1,0 +1,96 @@
+//! Browsers optimise a function once it proves busy, but use the result only from its next call on.
+//! So each turn of an outer loop becomes a tail call, and a main loop does not stay in first-draft code for ever.
+
+use rustc_hash::FxHashSet;
+
+use super::flow::{Loops, Walk, redirect};
+use crate::ir::{Block, BlockId, Exit, Expr, Local, Routine, Stmt};
+
+/// Every local that lasts from block to block is passed along, so a routine with more is left alone.
+const MOST_PASSED: usize = 64;
+/// Each loop takes a copy of the code after it, up to the next.
+const MOST_LOOPS: usize = 16;
+
+pub fn call_outer_loops_anew(routines: &mut Vec<Routine>) {
+    for number in 0..routines.len() {
+        if routines[number].blocks.is_empty() {
+            continue;
+        }
+        let first_new = routines.len();
+        let mut routine = routines[number].clone();
+        let loops = Loops::new(&routine.blocks);
+        let inner: Vec<BlockId> = loops.inner_loops().iter().map(|blocks| blocks[0]).collect();
+        let is_outer = |&block: &BlockId| {
+            loops.is_header[block] && loops.around[block].is_none() && !inner.contains(&block)
+        };
+        let headers: Vec<BlockId> =
+            loops.walk.preorder.iter().copied().filter(is_outer).take(MOST_LOOPS).collect();
+        let passed = live_at(&mut routine, &headers);
+        if headers.is_empty() || passed.len() > MOST_PASSED {
+            continue;
+        }
+        for (&header, target) in headers.iter().zip(first_new..) {
+            let leave = routine.add_block(Block {
+                exit: Exit::Continue(target, passed.clone()),
+                rank: u32::MAX,
+                ..Block::default()
+            });
+            loops.walk.predecessors[header]
+                .iter()
+                .for_each(|&from| redirect(&mut routine.blocks[from], header, leave));
+        }
+        routines.extend(headers.iter().map(|&header| starting_at(&routine, header, &passed)));
+        routines[number] = routine;
+    }
+}
+
+/// The locals whose values may be read after reaching any of the `blocks`.
+fn live_at(routine: &mut Routine, blocks: &[BlockId]) -> Vec<Local> {
+    let walk = Walk::new(&routine.blocks);
+    let mut sets = FxHashSet::default();
+    let mut pending = Vec::new();
+    for &number in walk.preorder.iter().filter(|_| !blocks.is_empty()) {
+        let block = &mut routine.blocks[number];
+        let mut read = |expr: &mut Expr, sets: &FxHashSet<_>| {
+            expr.visit(&mut |part| match *part {
+                Expr::Local(local) if !sets.contains(&(number, local)) => pending.push((number, local)),
+                _ => {}
+            });
+        };
+        for statement in &mut block.statements {
+            statement.visit(&mut |inner| inner.for_each_expr(&mut |expr| read(expr, &sets)));
+            sets.extend(statement.sets().map(|local| (number, local)));
+        }
+        if let Exit::Branch(expr, _) | Exit::Switch(expr, _) | Exit::Return(Some(expr)) = &mut block.exit {
+            read(expr, &sets);
+        }
+    }
+    let mut live = FxHashSet::default();
+    while let Some((block, local)) = pending.pop() {
+        if live.insert((block, local)) {
+            pending.extend(
+                walk.predecessors[block]
+                    .iter()
+                    .map(|&from| (from, local))
+                    .filter(|entry| !sets.contains(entry)),
+            );
+        }
+    }
+    (0..routine.locals.len() as Local)
+        .filter(|&local| blocks.iter().any(|&block| live.contains(&(block, local))))
+        .collect()
+}
+
+/// A copy that takes the `passed` locals as parameters and goes straight to `header`.
+fn starting_at(routine: &Routine, header: BlockId, passed: &[Local]) -> Routine {
+    let mut copy = routine.clone();
+    let shift = passed.len() as Local;
+    copy.blocks.iter_mut().for_each(|block| block.shift_locals(shift));
+    let statements = (0..)
+        .zip(passed)
+        .map(|(parameter, local)| Stmt::Set(local + shift, Expr::Local(parameter)))
+        .collect();
+    copy.blocks[0] = Block { statements, exit: Exit::Jump(header), ..Block::default() };
+    copy.locals.splice(..0, passed.iter().map(|&local| routine.locals[local as usize]));
+    Routine { parameters: passed.len(), ..copy }
+}
