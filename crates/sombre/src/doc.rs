@@ -1,48 +1,67 @@
 //! `sombre doc`.
 
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use sombre_abi::Role;
+use sombre_compiler::help;
 
 use crate::program::COMMANDS;
 
 #[derive(clap::Args)]
+#[group(required = true, multiple = false)]
 pub struct Arguments {
     /// The command's name, such as: make object cube
-    #[arg(required_unless_present = "list", value_name = "COMMAND")]
+    #[arg(value_name = "COMMAND")]
     words: Vec<String>,
 
     /// List every command, and whether it works or is unavailable
-    #[arg(long, conflicts_with = "words")]
+    #[arg(long)]
     list: bool,
+
+    /// Write the whole reference, as Markdown pages, to DIR
+    #[arg(long, value_name = "DIR")]
+    pages: Option<PathBuf>,
 }
 
 pub fn show(arguments: &Arguments) -> Result<ExitCode> {
     let mut out = std::io::stdout().lock();
-    if arguments.list {
-        let mut names: Vec<_> = COMMANDS.names().collect();
-        names.sort_unstable();
-        for name in names {
-            let lacking = COMMANDS.forms(name).all(|(_, form)| form.role == Role::Unavailable);
+    if let Some(folder) = &arguments.pages {
+        for (name, text) in crate::reference::pages() {
+            crate::build::write_whole(&folder.join(name), &[text.as_bytes()], false)?;
+        }
+    } else if arguments.list {
+        for name in help::names(&COMMANDS) {
+            let lacking = COMMANDS.forms(name).any(|(_, form)| form.role == Role::Unavailable);
             writeln!(out, "{name}\t{}", if lacking { "unavailable" } else { "works" })?;
         }
-        return Ok(ExitCode::SUCCESS);
-    }
-    let name = arguments.words.join(" ").to_lowercase();
-    let name = name.trim_end_matches("()").split_whitespace().collect::<Vec<_>>().join(" ");
-    if COMMANDS.forms(&name).next().is_none() {
-        match sombre_compiler::closest(&name, COMMANDS.names()) {
-            Some(likely) => bail!("there is no command `{name}`; did you mean `{likely}`?"),
-            None => bail!("there is no command `{name}`; `sombre doc --list` names them all"),
-        }
-    }
-    for (_, form) in COMMANDS.forms(&name) {
-        match form.role {
-            Role::Unavailable => writeln!(out, "{name} is not available in Sombre. {}", form.help)?,
-            _ => writeln!(out, "{form}\n\n    {}\n", form.help.replace('\n', "\n    "))?,
+    } else {
+        for (form, text) in lookup(&arguments.words.join(" "))? {
+            let lines: String = text
+                .lines()
+                .filter(|line| !line.starts_with("```"))
+                .map(|line| format!("    {line}\n"))
+                .collect();
+            writeln!(out, "{form}\n\n{lines}")?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn lookup(written: &str) -> Result<Vec<(String, String)>> {
+    let name = written.to_lowercase().trim_end_matches("()").split_whitespace().collect::<Vec<_>>().join(" ");
+    let mut found = [name.clone(), format!("{name}$")].into_iter().map(|name| help::lookup(&COMMANDS, &name));
+    if let Some(found) = found.find(|found| !found.is_empty()) {
+        return Ok(found);
+    }
+    let names = help::names(&COMMANDS);
+    let mut likely: Vec<_> = sombre_compiler::closest(&name, names.iter().copied()).into_iter().collect();
+    likely.extend(names.iter().filter(|known| known.contains(&name)).take(20));
+    likely.dedup();
+    if likely.is_empty() {
+        bail!("there is no command `{name}`; `sombre doc --list` names them all");
+    }
+    bail!("there is no command `{name}`; did you mean one of these?\n  {}", likely.join("\n  "))
 }

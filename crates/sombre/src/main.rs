@@ -1,16 +1,25 @@
 //! The `sombre` command.
 
+mod build;
 mod cache;
 mod check;
 mod doc;
 mod native;
+mod new;
+mod packed;
+mod profile;
 mod program;
+mod reference;
 mod run;
 mod view;
+mod watch;
+mod web;
 
+use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// The input is wrong: a compile error, or a file that cannot be used. clap gives 2 for wrong usage.
 const BAD_INPUT: u8 = 1;
@@ -33,16 +42,48 @@ enum Action {
     View(view::Arguments),
     /// Show the help for a BASIC command
     Doc(doc::Arguments),
+    /// Start a small game in a new folder
+    New { folder: PathBuf },
+    /// Make one executable, or a web folder, with the game's media inside
+    Build(build::Arguments),
+    /// Make a static web page where programs can be edited and run
+    Playground(web::PlaygroundArguments),
+    /// Serve an editor on standard input and output
+    Lsp {
+        /// Accepted for the editors that pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
+    /// Print the script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 fn main() -> ExitCode {
-    let outcome = match CommandLine::parse().action {
+    let outcome = match packed::in_this_executable() {
+        Some(game) => game.and_then(packed::play),
+        None => act(CommandLine::parse().action),
+    };
+    outcome.unwrap_or_else(|error| report(&error))
+}
+
+fn act(action: Action) -> anyhow::Result<ExitCode> {
+    match action {
         Action::Run(arguments) => run::run(arguments),
         Action::Check(arguments) => Ok(check::check(&arguments)),
         Action::View(arguments) => view::view(arguments),
         Action::Doc(arguments) => doc::show(&arguments),
-    };
-    outcome.unwrap_or_else(|error| report(&error))
+        Action::New { folder } => new::start_game(&folder),
+        Action::Build(arguments) => build::build(&arguments),
+        Action::Playground(arguments) => web::playground(&arguments),
+        Action::Lsp { .. } => sombre_lsp::serve(&program::COMMANDS, &|path, edited| {
+            Ok(program::Program::load_edited(path, &Default::default(), edited)?.analysis)
+        }),
+        Action::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut CommandLine::command(), "sombre", &mut script);
+            Ok(std::io::stdout().write_all(&script).map(|()| ExitCode::SUCCESS)?)
+        }
+    }
 }
 
 fn report(error: &anyhow::Error) -> ExitCode {

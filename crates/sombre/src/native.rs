@@ -3,7 +3,6 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Result;
-use sombre_compiler::{Compiled, Places, Span};
 use sombre_platform::Host;
 use sombre_platform::files::Files;
 use sombre_runtime::{Error, Machine, Pages, Settings, Stop};
@@ -18,16 +17,15 @@ pub const STACK_SIZE: usize = PROGRAM_STACK + (16 << 20);
 
 pub struct Native {
     module: Module,
-    pages: u32,
-    places: Places,
+    memory: SharedMemory,
 }
 
-/// A run-time error.
-pub struct Failure {
-    pub number: u32,
-    pub message: String,
-    /// The statement that failed, then those that called it.
-    pub chain: Vec<Span>,
+/// A run that is over.
+pub struct Stopped {
+    pub stop: Stop,
+    /// The offsets in the module of the calls that were under way, innermost first.
+    pub calls: Vec<usize>,
+    pub machine: Machine,
 }
 
 struct State {
@@ -68,22 +66,20 @@ pub fn into_anyhow(error: wasmtime::Error) -> anyhow::Error {
 }
 
 impl Native {
-    pub fn new(compiled: Compiled) -> Result<Self> {
-        let module = crate::cache::module(&engine()?, &compiled.wasm)?;
-        Ok(Self { module, pages: compiled.pages, places: compiled.places })
+    pub fn new(wasm: &[u8], pages: u32) -> Result<Self> {
+        let module = crate::cache::module(&engine()?, wasm)?;
+        let memory =
+            SharedMemory::new(module.engine(), MemoryType::shared(pages, 1 << 16)).map_err(into_anyhow)?;
+        Ok(Self { module, memory })
     }
 
-    /// Runs the program to its end, on a thread with [`STACK_SIZE`] bytes of stack.
-    pub fn run(
-        &self,
-        settings: Settings,
-        host: Box<dyn Host>,
-        files: Box<dyn Files>,
-    ) -> Result<Option<Failure>> {
-        let engine = self.module.engine();
-        let memory =
-            SharedMemory::new(engine, MemoryType::shared(self.pages, 1 << 16)).map_err(into_anyhow)?;
-        let mut store = Store::new(engine, State { machine: None, error: None });
+    pub fn memory(&self) -> SharedMemory {
+        self.memory.clone()
+    }
+
+    /// Runs the program until it stops, on a thread with [`STACK_SIZE`] bytes of stack.
+    pub fn run(self, settings: Settings, host: Box<dyn Host>, files: Box<dyn Files>) -> Result<Stopped> {
+        let mut store = Store::new(self.module.engine(), State { machine: None, error: None });
         let call =
             Func::wrap(&mut store, |mut caller: Caller<'_, State>, command: u32| -> wasmtime::Result<()> {
                 let State { machine, error } = caller.data_mut();
@@ -92,45 +88,30 @@ impl Native {
                     wasmtime::Error::msg("a command stopped the program")
                 })
             });
-        let instance = Instance::new(&mut store, &self.module, &[memory.clone().into(), call.into()])
+        let instance = Instance::new(&mut store, &self.module, &[self.memory().into(), call.into()])
             .map_err(into_anyhow)?;
         let main = instance.get_typed_func::<(), ()>(&mut store, "main").map_err(into_anyhow)?;
-        store.data_mut().machine = Some(Machine::new(settings, host, files, Box::new(Memory(memory))));
+        store.data_mut().machine = Some(Machine::new(settings, host, files, Box::new(Memory(self.memory))));
 
         let trap = main.call(&mut store, ()).err();
-        let State { machine, error } = store.data_mut();
-        let stop = match (error.take(), &trap) {
+        let State { machine, error } = store.into_data();
+        let stop = match (error, &trap) {
             (Some(error), _) => error.into_stop(),
             (None, None) => Stop::Ended,
-            (None, Some(trap)) if trap.downcast_ref() == Some(&Trap::StackOverflow) => {
-                let message = format!(
-                    "calls and gosubs nest too deeply: they fill the {} MiB of stack",
-                    PROGRAM_STACK >> 20
-                );
-                Stop::Failed { number: 108, message }
-            }
+            (None, Some(trap)) if trap.downcast_ref() == Some(&Trap::StackOverflow) => Stop::too_deep(),
             (None, Some(trap)) => {
                 Stop::Failed { number: 0, message: format!("a fault in Sombre: {}", trap.root_cause()) }
             }
         };
-        let finished = machine.take().map_or(Ok(()), |mut machine| {
-            machine.finish()?;
-            if stop == Stop::Ended {
-                machine.linger();
-            }
-            Ok(())
-        });
-        let stop = if stop == Stop::Ended { finished.err().map_or(stop, Error::into_stop) } else { stop };
-        let Stop::Failed { number, message } = stop else { return Ok(None) };
         let frames = trap
             .as_ref()
             .and_then(|trap| trap.downcast_ref::<WasmBacktrace>())
             .map_or(&[][..], WasmBacktrace::frames);
-        let chain = frames
-            .iter()
-            .filter_map(|frame| frame.module_offset())
-            .flat_map(|offset| self.places.at(offset))
-            .collect();
-        Ok(Some(Failure { number, message, chain }))
+        let mut machine = machine.expect("the machine was put in the store");
+        Ok(Stopped {
+            stop: machine.finish(stop),
+            calls: frames.iter().filter_map(|frame| frame.module_offset()).collect(),
+            machine,
+        })
     }
 }

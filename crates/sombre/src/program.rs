@@ -8,6 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use sombre_compiler::project::Project;
 use sombre_compiler::{Analysis, Commands, Compiled, Severity, SourceFile, Sources, Target};
 use sombre_host::{Disk, Permissions};
+use sombre_lsp::Edited;
 use sombre_platform::files::{FilePath, Files, read_whole, same_name};
 
 pub static COMMANDS: LazyLock<Commands> =
@@ -30,12 +31,20 @@ pub struct Program {
 impl Program {
     /// `path` is a source, a project or a folder. Compile errors do not make this fail.
     pub fn load(path: &Path, permissions: &Permissions) -> Result<Self> {
+        Self::load_edited(path, permissions, &|_| None)
+    }
+
+    /// As [`Program::load`], with the text that `edited` gives in place of a file's.
+    pub fn load_edited(path: &Path, permissions: &Permissions, edited: Edited) -> Result<Self> {
         on_large_stack(|| {
             let path = if path.is_dir() { choose_in_folder(path)? } else { path.to_owned() };
             let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-            let text = read_text(&path).with_context(|| format!("cannot read {}", path.display()))?;
-            let reader =
-                Reader { disk: Disk::new(&Path::new(".").join(&folder), permissions)?, folder: &folder };
+            let text = read_text(&path, edited).with_context(|| format!("cannot read {}", path.display()))?;
+            let reader = Reader {
+                disk: Disk::new(&Path::new(".").join(&folder), permissions)?,
+                folder: &folder,
+                edited,
+            };
             let (project, files) = match has_extension(&path, "dbpro") {
                 true => reader.project(&path, &text)?,
                 false => (Project::default(), vec![SourceFile::new(path.display().to_string(), &text)]),
@@ -79,11 +88,14 @@ pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     })
 }
 
-fn has_extension(path: &Path, extension: &str) -> bool {
+pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
-fn read_text(path: &Path) -> Result<String> {
+fn read_text(path: &Path, edited: Edited) -> Result<String> {
+    if let Some(text) = edited(path) {
+        return Ok(text);
+    }
     let size = path.metadata()?.len();
     anyhow::ensure!(path.is_file(), "it is not an ordinary file");
     Ok(sombre_platform::text::decode(&read_whole(std::fs::File::open(path)?, size)?).into_owned())
@@ -115,6 +127,7 @@ fn choose_in_folder(folder: &Path) -> Result<PathBuf> {
 struct Reader<'a> {
     disk: Disk,
     folder: &'a Path,
+    edited: Edited<'a>,
 }
 
 impl Reader<'_> {
@@ -144,7 +157,7 @@ impl Reader<'_> {
         let shown = real
             .strip_prefix(self.disk.locate(&self.disk.home()))
             .map_or(real.clone(), |rest| self.folder.join(rest));
-        Ok(SourceFile::new(shown.display().to_string(), &read_text(&real)?))
+        Ok(SourceFile::new(shown.display().to_string(), &read_text(&real, self.edited)?))
     }
 
     /// From the program's folder, or the including file's. Of a path on the author's own disk, the longest ending that exists here.

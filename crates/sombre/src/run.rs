@@ -4,58 +4,140 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use sombre_compiler::{Severity, Target, render_failure};
-use sombre_host::{Disk, Options, Permissions};
-use sombre_runtime::Settings;
+use sombre_compiler::{Compiled, Severity, Target, render_failure};
+use sombre_host::{Disk, Options, Permissions, Writers};
+use sombre_platform::Host;
+use sombre_runtime::{Machine, Settings, Stop};
 
-use crate::native::{self, Native};
+use crate::native::{self, Native, Stopped};
+use crate::profile::Profiler;
 use crate::program::{Program, uses_colour};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .dba source, a .dbpro project, or a folder that holds one
-    program: PathBuf,
+    pub program: PathBuf,
 
     #[command(flatten)]
-    options: Options,
+    pub run: RunOptions,
+
+    /// Run again whenever a source or media file is saved
+    #[arg(long)]
+    watch: bool,
+
+    /// At the end, name the functions, subroutines and commands that took the most time
+    #[arg(long)]
+    profile: bool,
+}
+
+/// What a built game takes too.
+#[derive(Clone, clap::Args)]
+pub struct RunOptions {
+    #[command(flatten)]
+    pub options: Options,
 
     /// Draw with N threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 
     #[command(flatten)]
-    permissions: Permissions,
+    pub permissions: Permissions,
 
     /// What cl$() gives the program
     #[arg(last = true, value_name = "ARGS")]
     arguments: Vec<String>,
 }
 
+impl RunOptions {
+    pub fn settings(&self) -> Settings {
+        Settings {
+            arguments: self.arguments.join(" "),
+            threads: self.threads.unwrap_or(0).into(),
+            ..Settings::default()
+        }
+    }
+
+    /// Opens the window or its stand-in, and runs `play` on a thread that suits a program.
+    pub fn with_host(
+        &self,
+        play: impl FnOnce(Box<dyn Host>, Writers) -> Result<ExitCode> + Send + 'static,
+    ) -> Result<ExitCode> {
+        let writers = Writers::default();
+        let programs_writers = writers.clone();
+        let status =
+            sombre_host::run(&self.options, native::STACK_SIZE, move |host| play(host, programs_writers));
+        // A program that was left behind in a loop has closed nothing.
+        writers.flush().context("cannot finish the program's files")?;
+        status?.unwrap_or(Ok(ExitCode::SUCCESS))
+    }
+}
+
+/// Reports a run-time error, or lets the user read what a program that ended well has printed.
+pub fn conclude(mut machine: Machine, failure: Option<String>) -> ExitCode {
+    match failure {
+        Some(message) => {
+            eprintln!("{message}");
+            ExitCode::from(crate::RUN_TIME_ERROR)
+        }
+        None => {
+            machine.linger();
+            ExitCode::SUCCESS
+        }
+    }
+}
+
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut program = Program::load(&arguments.program, &arguments.permissions)?;
-    let Some(compiled) = program.compile(Target::Native, Severity::Surprise) else {
+    if arguments.watch {
+        return crate::watch::watch(arguments);
+    }
+    let mut program = Program::load(&arguments.program, &arguments.run.permissions)?;
+    let Some(compiled) = program.compile(arguments.target(), Severity::Surprise) else {
         return Ok(ExitCode::from(crate::BAD_INPUT));
     };
-    let native = Native::new(compiled)?;
-    let disk =
-        Disk::for_program(&Path::new(".").join(&program.folder), &program.name, &arguments.permissions)?;
-    let writers = disk.writers();
-    let settings = Settings {
-        name: program.name,
-        arguments: arguments.arguments.join(" "),
-        threads: arguments.threads.unwrap_or(0).into(),
-        project: program.project.settings,
-    };
-    let sources = program.analysis.sources;
-    let status = sombre_host::run(&arguments.options, native::STACK_SIZE, move |host| -> Result<ExitCode> {
-        let Some(failure) = native.run(settings, host, Box::new(disk))? else { return Ok(ExitCode::SUCCESS) };
-        eprintln!(
-            "{}",
-            render_failure(&sources, failure.number, &failure.message, &failure.chain, uses_colour())
-        );
-        Ok(ExitCode::from(crate::RUN_TIME_ERROR))
-    });
-    // A program that was left behind in a loop has closed nothing.
-    writers.flush().context("cannot finish the program's files")?;
-    status?.unwrap_or(Ok(ExitCode::SUCCESS))
+    let ready = Ready::new(program, compiled)?;
+    arguments.run.clone().with_host(move |host, writers| {
+        let (machine, failure) = ready.play(&arguments, host, writers, uses_colour())?;
+        Ok(conclude(machine, failure))
+    })
+}
+
+impl Arguments {
+    pub fn target(&self) -> Target {
+        if self.profile { Target::Profiled } else { Target::Native }
+    }
+}
+
+/// A program as machine code.
+pub struct Ready {
+    program: Program,
+    compiled: Compiled,
+    native: Native,
+}
+
+impl Ready {
+    pub fn new(program: Program, compiled: Compiled) -> Result<Self> {
+        Ok(Self { native: Native::new(&compiled.wasm, compiled.pages)?, program, compiled })
+    }
+
+    /// Gives the machine as the program left it, and the words of any run-time error.
+    pub fn play(
+        self,
+        arguments: &Arguments,
+        host: Box<dyn Host>,
+        writers: Writers,
+        colour: bool,
+    ) -> Result<(Machine, Option<String>)> {
+        let Program { folder, name, project, analysis } = self.program;
+        let disk = Disk::for_program(&Path::new(".").join(folder), &name, &arguments.run.permissions)?
+            .with_writers(writers);
+        let settings = Settings { name, project: project.settings, ..arguments.run.settings() };
+        let profiler = arguments.profile.then(|| Profiler::start(self.native.memory()));
+        let Stopped { stop, calls, machine } = self.native.run(settings, host, Box::new(disk))?;
+        if let Some(profiler) = profiler {
+            eprint!("{}", profiler.report(&self.compiled.parts, &analysis.sources));
+        }
+        let Stop::Failed { number, message } = stop else { return Ok((machine, None)) };
+        let chain: Vec<_> = calls.into_iter().flat_map(|offset| self.compiled.places.at(offset)).collect();
+        Ok((machine, Some(render_failure(&analysis.sources, number, &message, &chain, colour))))
+    }
 }

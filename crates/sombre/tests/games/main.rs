@@ -11,6 +11,8 @@ mod loops;
 mod recording;
 mod sound;
 mod sources;
+mod stress;
+mod tools;
 
 use std::path::PathBuf;
 use std::process::Command;

@@ -1,0 +1,71 @@
+//! A compiled DarkBASIC game with its media, as one file.
+//!
+//! It travels with the runtime that it was compiled for, so its form may change between releases.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sombre_compiler::{Compiled, Sources, failure_title};
+
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Bundle {
+    /// Names the table of commands that the code calls.
+    pub fingerprint: u64,
+    pub name: String,
+    /// The project file's settings.
+    pub settings: BTreeMap<String, String>,
+    pub wasm: Vec<u8>,
+    pub pages: u32,
+    /// By path from the game's folder, with `/` between names. A path that ends in `/` is a folder.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// The sources' names alone. Their text stays with the author.
+    sources: Vec<String>,
+    /// For each call in `wasm`, by offset: the source and line of its statement, then of those it was inlined into.
+    lines: BTreeMap<u32, Vec<(u32, u32)>>,
+}
+
+impl Bundle {
+    /// A bundle with no files or settings yet.
+    pub fn new(name: String, fingerprint: u64, compiled: Compiled, sources: &Sources) -> Self {
+        let line =
+            |span: sombre_compiler::Span| (span.file, sources.file(span).line_of(span.start) as u32 + 1);
+        let lines = compiled
+            .places
+            .offsets()
+            .map(|offset| (offset as u32, compiled.places.at(offset).map(line).collect()));
+        let file_name = |path: &str| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+        Self {
+            fingerprint,
+            name,
+            lines: lines.collect(),
+            wasm: compiled.wasm,
+            pages: compiled.pages,
+            sources: sources.0.iter().map(|file| file_name(&file.name)).collect(),
+            ..Self::default()
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("every field can be written")
+    }
+
+    /// `None` if the bytes are damaged.
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        postcard::from_bytes(bytes).ok()
+    }
+
+    /// The source and line of each call that was under way, given their offsets.
+    pub fn places(&self, calls: &[usize]) -> impl Iterator<Item = (&str, u32)> {
+        let lines = calls.iter().filter_map(|&offset| self.lines.get(&(offset as u32))).flatten();
+        lines.filter_map(|&(file, line)| Some((self.sources.get(file as usize)?.as_str(), line)))
+    }
+
+    /// Words a run-time error.
+    pub fn describe(&self, number: u32, message: &str, calls: &[usize]) -> String {
+        const LONGEST_CHAIN: usize = 12;
+        let mut places = self.places(calls).take(LONGEST_CHAIN);
+        let start = places.next().map(|(file, line)| format!("{file}:{line}: ")).unwrap_or_default();
+        let callers: String = places.map(|(file, line)| format!("\n  called from {file}:{line}:")).collect();
+        format!("{start}{}{callers}", failure_title(number, message))
+    }
+}

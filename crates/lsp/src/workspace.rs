@@ -1,0 +1,178 @@
+//! The open files, the programs that they belong to, and their diagnostics.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+use sombre_compiler::{Analysis, Diagnostic, Severity};
+
+use crate::Load;
+use crate::text::{Cursor, location, path_of, range, uri_of};
+
+/// How many folders above a source its project may lie.
+const PROJECT_DISTANCE: usize = 2;
+
+struct Document {
+    text: String,
+    /// The project, or the main source, of the program that it is part of.
+    root: PathBuf,
+}
+
+pub struct Workspace<'a> {
+    load: Load<'a>,
+    open: BTreeMap<PathBuf, Document>,
+    /// By root. Any edit empties it.
+    checked: BTreeMap<PathBuf, Option<Analysis>>,
+    /// The files whose diagnostics the editor shows.
+    published: BTreeSet<PathBuf>,
+    is_stale: bool,
+}
+
+fn file_number(analysis: &Analysis, path: &Path) -> Option<usize> {
+    analysis.sources.0.iter().position(|file| Path::new(&file.name) == path)
+}
+
+impl<'a> Workspace<'a> {
+    pub fn new(load: Load<'a>) -> Self {
+        Self {
+            load,
+            open: BTreeMap::new(),
+            checked: BTreeMap::new(),
+            published: BTreeSet::new(),
+            is_stale: false,
+        }
+    }
+
+    pub fn note(&mut self, method: &str, params: &Value) {
+        let path = path_of(params["textDocument"]["uri"].as_str().unwrap_or_default());
+        let text = |holder: &Value| holder["text"].as_str().unwrap_or_default().to_owned();
+        match method {
+            "textDocument/didOpen" => {
+                self.open.insert(
+                    path.clone(),
+                    Document { text: text(&params["textDocument"]), root: path.clone() },
+                );
+                self.find_root(&path);
+            }
+            "textDocument/didChange" => {
+                if let (Some(document), Some(change)) =
+                    (self.open.get_mut(&path), params["contentChanges"].as_array().and_then(|all| all.last()))
+                {
+                    document.text = text(change);
+                }
+            }
+            "textDocument/didSave" => self.find_root(&path),
+            "textDocument/didClose" => drop(self.open.remove(&path)),
+            _ => return,
+        }
+        self.checked.clear();
+        self.is_stale = true;
+    }
+
+    fn analyse(&self, root: &Path) -> Option<Analysis> {
+        // Included files are asked for by their real paths.
+        let real = |path: &Path| path.canonicalize().ok();
+        let open = &self.open;
+        let edited = |path: &Path| {
+            let by_real_path = || {
+                open.iter()
+                    .find(|(other, _)| real(other).as_deref() == Some(path))
+                    .map(|(_, document)| document)
+            };
+            open.get(path).or_else(by_real_path).map(|document| document.text.clone())
+        };
+        (self.load)(root, &edited).ok()
+    }
+
+    /// The nearest project that holds the file or, failing that, the largest program that includes it.
+    fn find_root(&mut self, path: &Path) {
+        let folders = path.ancestors().skip(1).take(1 + PROJECT_DISTANCE);
+        let neighbours: Vec<PathBuf> = folders
+            .filter_map(|folder| folder.read_dir().ok())
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path())
+            .collect();
+        let with_extension = |wanted: &'static str| {
+            neighbours.iter().filter(move |other| {
+                other.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+            })
+        };
+        let size_if_holding = |root: &Path| {
+            self.analyse(root)
+                .filter(|analysis| file_number(analysis, path).is_some())
+                .map(|analysis| analysis.sources.0.len())
+        };
+        let includes = |source: &&PathBuf| {
+            std::fs::read(source)
+                .is_ok_and(|bytes| bytes.windows(8).any(|word| word.eq_ignore_ascii_case(b"#include")))
+        };
+        let project = with_extension("dbpro").find(|project| size_if_holding(project).is_some());
+        let includer = || {
+            with_extension("dba")
+                .filter(includes)
+                .filter_map(|source| Some((size_if_holding(source)?, source)))
+                .max()
+                .map(|best| best.1)
+        };
+        let root = project.or_else(includer).map_or(path.to_owned(), PathBuf::clone);
+        if let Some(document) = self.open.get_mut(path) {
+            document.root = root;
+        }
+    }
+
+    fn analysis(&mut self, path: &Path) -> Option<&Analysis> {
+        let root = self.open.get(path).map_or(path, |document| &document.root).to_owned();
+        if !self.checked.contains_key(&root) {
+            self.checked.insert(root.clone(), self.analyse(&root));
+        }
+        self.checked[&root].as_ref()
+    }
+
+    /// The document and position that a request names.
+    pub fn cursor(&mut self, params: &Value) -> Option<Cursor<'_>> {
+        let path = path_of(params["textDocument"]["uri"].as_str()?);
+        let analysis = self.analysis(&path)?;
+        Some(Cursor::new(analysis, file_number(analysis, &path)?, &params["position"]))
+    }
+
+    /// One notification's parameters for each file, if anything has changed.
+    pub fn fresh_diagnostics(&mut self) -> Vec<Value> {
+        if !std::mem::take(&mut self.is_stale) {
+            return Vec::new();
+        }
+        let open: Vec<PathBuf> = self.open.keys().cloned().collect();
+        let mut by_file: BTreeMap<PathBuf, Vec<Value>> =
+            self.published.iter().chain(&open).map(|path| (path.clone(), Vec::new())).collect();
+        open.iter().for_each(|path| _ = self.analysis(path));
+        for analysis in self.checked.values().flatten() {
+            for diagnostic in &analysis.diagnostics {
+                let (list, item) = (
+                    by_file.entry(analysis.sources.file(diagnostic.span).name.clone().into()).or_default(),
+                    describe(analysis, diagnostic),
+                );
+                // Two programs may share a file.
+                if self.checked.len() == 1 || !list.contains(&item) {
+                    list.push(item);
+                }
+            }
+        }
+        self.published =
+            by_file.iter().filter(|(_, list)| !list.is_empty()).map(|(path, _)| path.clone()).collect();
+        by_file.into_iter().map(|(path, list)| json!({ "uri": uri_of(&path), "diagnostics": list })).collect()
+    }
+}
+
+fn describe(analysis: &Analysis, diagnostic: &Diagnostic) -> Value {
+    let related = diagnostic
+        .related
+        .iter()
+        .map(|(span, label)| json!({ "location": location(analysis, *span), "message": label }));
+    json!({
+        "range": range(analysis, diagnostic.span),
+        "severity": if diagnostic.severity == Severity::Error { 1 } else { 2 },
+        "source": "sombre",
+        "message": diagnostic.help.iter().fold(diagnostic.message.clone(), |message, help| format!("{message}\n{help}")),
+        "relatedInformation": related.collect::<Vec<_>>(),
+    })
+}

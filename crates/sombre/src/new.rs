@@ -1,0 +1,25 @@
+//! `sombre new`.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+
+pub const GAME: &str = include_str!("basic/new_game.dba");
+
+pub fn start_game(folder: &Path) -> Result<ExitCode> {
+    let shown = folder.display();
+    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {shown}"))?;
+    let is_visible = |entry: &fs::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    ensure!(
+        !folder.read_dir()?.flatten().any(|entry| is_visible(&entry)),
+        "{shown} is not empty; choose a new folder"
+    );
+    let path = folder.join("main.dba");
+    let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(GAME.as_bytes()));
+    written.with_context(|| format!("cannot write {}", path.display()))?;
+    println!("Wrote {}. Run it with:\n  sombre run --watch \"{shown}\"", path.display());
+    Ok(ExitCode::SUCCESS)
+}

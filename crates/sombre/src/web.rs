@@ -1,0 +1,98 @@
+//! Static web folders: a game, or the playground.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use sombre_bundle::Bundle;
+
+use crate::build::write_whole;
+use crate::program::has_extension;
+
+const RUNTIME: &str = "sombre_web.wasm";
+
+macro_rules! pages {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../web/", $name)))),*] };
+}
+
+const SHELL: &[(&str, &str)] = pages!["shell.js", "screen.js", "input.js", "sound.js", "saves.js"];
+const PLAYER: &[(&str, &str)] = pages!["player.html", "player.js"];
+const PLAYGROUND: &[(&str, &str)] = pages!["playground.html", "playground.js", "editor.js"];
+
+#[derive(clap::Args)]
+pub struct PlaygroundArguments {
+    /// The folder whose .dba sources, at any depth, make the menu
+    examples: PathBuf,
+
+    /// The folder to make
+    #[arg(short, long, value_name = "OUT")]
+    output: PathBuf,
+}
+
+pub fn is_built(folder: &Path) -> bool {
+    folder.join(RUNTIME).exists() && folder.join("shell.js").exists()
+}
+
+pub fn write_game(bundle: &Bundle, output: &Path) -> Result<()> {
+    write_site(output, PLAYER, "game.sombre", &bundle.to_bytes())
+}
+
+pub fn playground(arguments: &PlaygroundArguments) -> Result<ExitCode> {
+    let mut examples = vec![("first game".to_owned(), crate::new::GAME.to_owned())];
+    let mut pending = vec![arguments.examples.clone()];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(path.read_dir()?.flatten().map(|entry| entry.path()));
+        } else if has_extension(&path, "dba") || path == arguments.examples {
+            let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let name = path
+                .strip_prefix(&arguments.examples)?
+                .with_extension("")
+                .to_string_lossy()
+                .replace('\\', "/");
+            examples.push((name, sombre_platform::text::decode(&bytes).into_owned()));
+        }
+    }
+    examples[1..].sort();
+    let names = sombre_compiler::help::names(&crate::program::COMMANDS);
+    let data =
+        serde_json::json!({ "examples": examples, "keywords": sombre_compiler::KEYWORDS, "commands": names });
+    write_site(&arguments.output, PLAYGROUND, "playground.json", &serde_json::to_vec(&data)?)?;
+    println!("Made {}, with {} examples.", arguments.output.display(), examples.len());
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_site(output: &Path, pages: &[(&str, &str)], data_name: &str, data: &[u8]) -> Result<()> {
+    let is_free = !output.exists() || output.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+    ensure!(
+        is_free || is_built(output),
+        "{} exists and is not an earlier build; choose another name",
+        output.display()
+    );
+    write_whole(&output.join(RUNTIME), &[&runtime()?], false)?;
+    for (name, text) in SHELL.iter().chain(pages) {
+        write_whole(
+            &output.join(if name.ends_with(".html") { "index.html" } else { name }),
+            &[text.as_bytes()],
+            false,
+        )?;
+    }
+    write_whole(&output.join(data_name), &[data], false)
+}
+
+/// It lies beside the executable in a release, and in the target folder in a checkout.
+fn runtime() -> Result<Vec<u8>> {
+    let beside = std::env::current_exe()?.with_file_name(RUNTIME);
+    let in_checkout = beside.with_file_name("../wasm32-unknown-unknown/web").join(RUNTIME);
+    let places = std::env::var_os("SOMBRE_WEB_RUNTIME")
+        .map_or(vec![beside.clone(), in_checkout], |path| vec![path.into()]);
+    places.iter().find_map(|path| fs::read(path).ok()).with_context(|| {
+        format!(
+            "this sombre has no web runtime. Make it in a checkout of the same version:\n  \
+             rustup target add wasm32-unknown-unknown\n  cargo web-runtime\n\
+             then copy target/wasm32-unknown-unknown/web/{RUNTIME} to {}, or name it in SOMBRE_WEB_RUNTIME",
+            beside.display()
+        )
+    })
+}

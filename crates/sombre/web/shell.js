@@ -1,0 +1,258 @@
+// Loads the web runtime and a program, and gives them the page's screen, input, sound and storage.
+
+import { Input } from "./input.js";
+import { Saves } from "./saves.js";
+import { Screen } from "./screen.js";
+import { Speakers } from "./sound.js";
+
+/** @typedef {{ start: number, end: number, line: number, message: string, help: string | null, isError: boolean }} Diagnostic */
+/** @typedef {{ message: string, line?: number | null }} Failure */
+/** @typedef {{ name: string, start: number, length: number }} Program */
+/**
+ * @typedef {object} Runtime
+ * @property {WebAssembly.Memory} memory
+ * @property {(length: number) => number} inbox
+ * @property {() => void} load
+ * @property {() => void} compile
+ * @property {(exists: boolean) => void} restore
+ * @property {(stepped: boolean) => void} start
+ * @property {(command: number) => void} call
+ * @property {(overflowed: boolean) => void} finish
+ */
+
+/** What ends a pause early, in the order of the runtime's `Wake`. */
+const [INPUT, REFRESH, STEP] = [1, 2, 3];
+/** Thrown past a program's frames when a command stops it. */
+class Unwinding extends Error {}
+
+/** JavaScript Promise Integration, which TypeScript's library does not describe yet. */
+const jspi = /** @type {{ Suspending?: new (f: Function) => Function, promising: (f: Function) => (...a: unknown[]) => Promise<void> }} */ (
+  /** @type {unknown} */ (WebAssembly)
+);
+
+/** @returns {string | null} What stands in the way of running here, in the user's words. */
+export function obstacle() {
+  if (location.protocol === "file:") return "Browsers do not run this from a plain folder. Put it on a web server.";
+  if (typeof WebAssembly === "object" && jspi.Suspending) return null;
+  return "This browser lacks WebAssembly promise integration (JSPI). It came with Chrome 137, Firefox 153 and Safari 27.";
+}
+
+/**
+ * @param {string} url
+ * @param {(loaded: number, total: number) => void} progress
+ * @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+export async function download(url, progress) {
+  const response = await fetch(url);
+  if (!response.ok || !response.body) throw new Error(`${url} could not be loaded (${response.status}).`);
+  const total = Number(response.headers.get("content-length"));
+  let loaded = 0;
+  const counted = new TransformStream({
+    transform(chunk, next) {
+      loaded += chunk.length;
+      progress(loaded, Math.max(loaded, total));
+      next.enqueue(chunk);
+    },
+  });
+  return new Uint8Array(await new Response(response.body.pipeThrough(counted)).arrayBuffer());
+}
+
+/** What all the runs on a page share. */
+export class Stage {
+  /** @param {HTMLCanvasElement} canvas @param {WebAssembly.Module} runtime */
+  constructor(canvas, runtime) {
+    this.runtime = runtime;
+    this.screen = new Screen(canvas);
+    this.input = new Input(canvas, this.screen);
+    this.speakers = new Speakers(canvas.ownerDocument);
+  }
+}
+
+/** One instance of the runtime. It can check any number of sources, and run one program. */
+export class Run {
+  /** @type {Diagnostic[]} */
+  diagnostics = [];
+  /** @type {Failure | null} */
+  failure = null;
+  /** Frames that have ended. With `?step` in the address, time is virtual and they wait for `step`. */
+  frames = 0;
+  /** @type {(title: string) => void} */
+  onTitle = () => {};
+  #lastFrame = 0;
+  #stopped = false;
+  /** @type {() => void} */
+  #wake = () => {};
+  /** @type {Program | null} */
+  #program = null;
+  /** @type {Saves | null} */
+  #saves = null;
+  #stage;
+  /** @type {Runtime} */
+  // @ts-expect-error `create` sets it before anything else runs.
+  #runtime;
+
+  /** @param {Stage} stage */
+  constructor(stage) {
+    this.#stage = stage;
+  }
+
+  /** @param {Stage} stage */
+  static async create(stage) {
+    const run = new Run(stage);
+    const instance = await WebAssembly.instantiate(stage.runtime, { page: run.#imports() });
+    run.#runtime = /** @type {Runtime} */ (/** @type {unknown} */ (instance.exports));
+    return run;
+  }
+
+  /** @param {Uint8Array} bundle */
+  load(bundle) {
+    this.#post(bundle);
+    this.#runtime.load();
+  }
+
+  /** @param {string} source @returns {boolean} Whether it can be run. */
+  compile(source) {
+    this.#program = null;
+    this.#post(new TextEncoder().encode(source));
+    this.#runtime.compile();
+    return this.#program !== null;
+  }
+
+  /** Settles when the program has stopped. */
+  async play() {
+    if (!this.#program) return;
+    const { memory, call, restore, start, finish } = this.#runtime;
+    const module = await WebAssembly.compile(this.#bytes(this.#program.start, this.#program.length).slice());
+    const { exports } = await WebAssembly.instantiate(module, { sombre: { memory, call } });
+    this.#saves = await Saves.open(this.#program.name);
+    for (const { path, contents } of await this.#saves.all()) {
+      this.#post(new Uint8Array(await new Blob([path, "\0", contents ?? ""]).arrayBuffer()));
+      restore(contents !== null);
+    }
+    this.#stage.input.take();
+    start(new URLSearchParams(location.search).has("step"));
+    /** @type {unknown} */
+    const thrown = await jspi.promising(/** @type {Function} */ (exports.main))().catch((error) => error);
+    const overflowed = thrown instanceof Error && ["RangeError", "InternalError"].includes(thrown.name);
+    this.#postJson(callOffsets(thrown));
+    await jspi.promising(finish)(overflowed);
+    if (thrown && !overflowed && !(thrown instanceof Unwinding)) this.failure = { message: `a fault in Sombre: ${thrown}` };
+    this.#stage.screen.release();
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#wake();
+  }
+
+  /** Lets a stepped run go on until so many frames have ended. @param {number} frames */
+  step(frames) {
+    this.#lastFrame = frames;
+    this.#wake();
+  }
+
+  /** @param {number} start @param {number} length */
+  #bytes(start, length) {
+    return new Uint8Array(this.#runtime.memory.buffer, start >>> 0, length);
+  }
+
+  /** @param {number} start @param {number} length */
+  #text(start, length) {
+    return new TextDecoder().decode(this.#bytes(start, length));
+  }
+
+  /** @param {Uint8Array} bytes */
+  #post(bytes) {
+    this.#bytes(this.#runtime.inbox(bytes.length), bytes.length).set(bytes);
+  }
+
+  /** @param {unknown} value */
+  #postJson(value) {
+    this.#post(new TextEncoder().encode(JSON.stringify(value)));
+  }
+
+  /** @param {number} wake @param {number} milliseconds */
+  async #pause(wake, milliseconds) {
+    this.frames += Number(wake === STEP);
+    do {
+      await new Promise((resolve) => {
+        this.#wake = () => resolve(null);
+        this.#stage.input.onEvent = wake === INPUT ? this.#wake : () => {};
+        if (wake === REFRESH) requestAnimationFrame(resolve);
+        // Timers that follow one another are held back by 4 ms, and a message is not.
+        if (milliseconds < 1) {
+          const { port1, port2 } = new MessageChannel();
+          port1.onmessage = () => (port1.close(), resolve(null));
+          port2.postMessage(null);
+        } else {
+          setTimeout(resolve, wake === REFRESH ? Math.max(milliseconds, 100) : milliseconds);
+        }
+      });
+      milliseconds = 100;
+    } while (wake === STEP && this.frames >= this.#lastFrame && !this.#stopped);
+    return !this.#stopped;
+  }
+
+  /** @returns {Record<string, (value: any) => unknown>} */
+  #handlers() {
+    const { screen, input } = this.#stage;
+    return {
+      program: (program) => void (this.#program = program),
+      diagnostics: (diagnostics) => void (this.diagnostics = diagnostics),
+      refused: (message) => void (this.failure = { message }),
+      failure: (failure) => void (this.failure = failure),
+      notice: (line) => console.warn(line),
+      title: (title) => this.onTitle(title),
+      fullScreen: (on) => screen.setFullScreen(on),
+      pointerVisible: (on) => screen.setPointerVisible(on),
+      pointerCaptured: (on) => screen.setPointerCaptured(on),
+      pointerAt: ([x, y]) => input.placePointer(x, y),
+      clipboard: (text) => void navigator.clipboard?.writeText(text).catch(() => {}),
+      events: () => input.take(),
+      gamepads: () => input.gamepads(),
+      seed: () => Date.now(),
+      date() {
+        const now = new Date();
+        return [now.getFullYear(), [now.getMonth() + 1, now.getDate(), now.getHours(), now.getMinutes(), now.getSeconds()]];
+      },
+    };
+  }
+
+  /** @returns {WebAssembly.ModuleImports} */
+  #imports() {
+    const { screen, input, speakers } = this.#stage;
+    const handlers = this.#handlers();
+    /** @typedef {(...numbers: number[]) => unknown} Import */
+    /** @type {Record<string, Import>} */
+    const plain = {
+      now: () => performance.now(),
+      unwind() {
+        // The program's frames lie below the runtime's own.
+        Object.assign(Error, { stackTraceLimit: 64 });
+        throw new Unwinding();
+      },
+      present: (start, width, height, aspect) => screen.show(this.#bytes(start, width * height * 4), width, aspect),
+      sound_wanted: () => speakers.wanted(),
+      queue_sound: (start, count) => speakers.queue(new Float32Array(this.#runtime.memory.buffer, start >>> 0, count * 2)),
+      has_events: () => input.hasEvents(),
+      save: (path, pathLength, contents, length) =>
+        this.#saves?.put(this.#text(path, pathLength), contents ? this.#bytes(contents, length).slice() : null),
+      message: (start, length) => {
+        const [[name, value]] = Object.entries(JSON.parse(this.#text(start, length)));
+        const answer = handlers[name](value);
+        if (answer !== undefined) this.#postJson(answer);
+      },
+    };
+    return { ...plain, pause: jspi.Suspending ? new jspi.Suspending(this.#pause.bind(this)) : () => false };
+  }
+}
+
+/**
+ * The offsets of the program's calls, innermost first. Its frames are those of the outermost module in the trace.
+ * @param {unknown} thrown
+ */
+function callOffsets(thrown) {
+  const stack = (thrown instanceof Error && thrown.stack) || "";
+  const frames = [...stack.matchAll(/([^\s(@]*):wasm-function\[\d+\]:(0x[\da-f]+)/g)];
+  return frames.filter((frame) => frame[1] === frames.at(-1)?.[1]).map((frame) => Number(frame[2]));
+}

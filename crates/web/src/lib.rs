@@ -1,0 +1,147 @@
+//! Runs DarkBASIC programs in a browser.
+//!
+//! The page's `shell.js` loads this module once for each run. The program's own module imports this one's memory
+//! and its `call`, so a command costs one direct call. One that must wait suspends both through the page's `pause`.
+#![cfg(target_arch = "wasm32")]
+
+mod files;
+mod host;
+mod page;
+
+use std::cell::RefCell;
+
+use serde_json::{Value, json};
+use sombre_bundle::Bundle;
+use sombre_compiler::{Commands, Severity, SourceFile, Sources, Target};
+use sombre_runtime::{Machine, Pages, Settings, Stop, table};
+
+use crate::files::MemoryFiles;
+use crate::host::BrowserHost;
+
+thread_local! {
+    static BUNDLE: RefCell<Bundle> = RefCell::default();
+    static FILES: MemoryFiles = MemoryFiles::default();
+    static MACHINE: RefCell<Option<Machine>> = const { RefCell::new(None) };
+    /// Why the last command did not return.
+    static STOP: RefCell<Option<Stop>> = const { RefCell::new(None) };
+}
+
+struct Memory;
+
+// SAFETY: a module's memory starts at address 0 and never moves, and `memory_grow` hands out each page once.
+unsafe impl Pages for Memory {
+    fn base(&self) -> *mut u8 {
+        std::ptr::with_exposed_provenance_mut(0)
+    }
+
+    fn size(&self) -> usize {
+        std::arch::wasm32::memory_size(0) * sombre_abi::layout::PAGE as usize
+    }
+
+    fn grow(&self, pages: u32) -> Option<u32> {
+        (std::arch::wasm32::memory_grow(0, pages as usize) as u32).checked_mul(sombre_abi::layout::PAGE)
+    }
+}
+
+/// Takes a built game from the page's inbox.
+#[unsafe(no_mangle)]
+extern "C" fn load() {
+    match Bundle::from_bytes(&page::take_inbox()).filter(|bundle| bundle.fingerprint == table::fingerprint())
+    {
+        Some(bundle) => adopt(bundle),
+        None => page::tell(
+            json!({ "refused": "The game is damaged, or was built for another version of the web runtime." }),
+        ),
+    }
+}
+
+/// Compiles the source in the page's inbox, and tells the page its diagnostics.
+#[unsafe(no_mangle)]
+extern "C" fn compile() {
+    let commands = Commands::new(table::signatures());
+    let source = SourceFile::new("program.dba", &String::from_utf8_lossy(&page::take_inbox()));
+    let mut analysis = sombre_compiler::analyse(Sources(vec![source]), &commands, &mut |_, _| {
+        Err("the playground has one file".to_owned())
+    });
+    let compiled = analysis.compile(&commands, Target::Browser);
+    let file = &analysis.sources.0[0];
+    let units = |offset: u32| file.text()[..offset as usize].encode_utf16().count();
+    let describe = |found: &sombre_compiler::Diagnostic| {
+        let (start, end, line) =
+            (units(found.span.start), units(found.span.end), file.line_of(found.span.start) + 1);
+        json!({ "start": start, "end": end, "line": line, "message": found.message, "help": found.help, "isError": found.severity == Severity::Error })
+    };
+    page::tell(
+        json!({ "diagnostics": analysis.diagnostics.iter().take(100).map(describe).collect::<Value>() }),
+    );
+    if let Some(compiled) = compiled {
+        adopt(Bundle::new("playground".to_owned(), table::fingerprint(), compiled, &analysis.sources));
+    }
+}
+
+fn adopt(mut bundle: Bundle) {
+    std::panic::set_hook(Box::new(|panic| {
+        page::tell(json!({ "notice": format!("a fault in Sombre: {panic}") }))
+    }));
+    FILES.with(|files| {
+        std::mem::take(&mut bundle.files)
+            .into_iter()
+            .for_each(|(path, bytes)| files.restore(&path, Some(bytes)))
+    });
+    page::tell(
+        json!({ "program": { "name": bundle.name, "start": bundle.wasm.as_ptr().addr(), "length": bundle.wasm.len() } }),
+    );
+    BUNDLE.set(bundle);
+}
+
+/// Brings back what an earlier visit saved. The inbox holds a path, a zero byte, and the contents.
+#[unsafe(no_mangle)]
+extern "C" fn restore(exists: bool) {
+    let inbox = page::take_inbox();
+    let (path, rest) = inbox.split_at(inbox.iter().position(|&byte| byte == 0).unwrap_or(inbox.len()));
+    FILES.with(|files| {
+        files.restore(&String::from_utf8_lossy(path), rest.get(1..).filter(|_| exists).map(<[u8]>::to_vec))
+    });
+}
+
+/// To be called once the program's module has been instantiated. A stepped run repeats exactly, as a headless one does.
+#[unsafe(no_mangle)]
+extern "C" fn start(stepped: bool) {
+    let files = FILES.with(MemoryFiles::clone);
+    let (name, project) = BUNDLE.with_borrow(|bundle| (bundle.name.clone(), bundle.settings.clone()));
+    let settings = Settings { name, project, threads: 1, ..Settings::default() };
+    MACHINE.set(Some(Machine::new(
+        settings,
+        Box::new(BrowserHost::new(stepped, files.clone())),
+        Box::new(files),
+        Box::new(Memory),
+    )));
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn call(command: u32) {
+    if let Some(Err(error)) = MACHINE.with_borrow_mut(|machine| Some(machine.as_mut()?.call(command))) {
+        STOP.set(Some(error.into_stop()));
+        page::unwind();
+    }
+}
+
+/// To be called when the program has stopped. The inbox holds the offsets of its calls, as JSON.
+#[unsafe(no_mangle)]
+extern "C" fn finish(overflowed: bool) {
+    let calls: Vec<usize> = serde_json::from_slice(&page::take_inbox()).unwrap_or_default();
+    let mut stop = if overflowed { Stop::too_deep() } else { STOP.take().unwrap_or(Stop::Ended) };
+    // The stack may have run out inside a command, which then still holds the machine.
+    if let Some(mut machine) = MACHINE.with(|machine| machine.try_borrow_mut().ok()?.take()) {
+        stop = machine.finish(stop);
+    }
+    FILES.with(MemoryFiles::save_changes);
+    if let Stop::Failed { number, message } = stop {
+        BUNDLE.with_borrow(|bundle| {
+            let line = bundle.places(&calls).next().map(|place| place.1);
+            page::tell(
+                json!({ "failure": { "message": bundle.describe(number, &message, &calls), "line": line } }),
+            );
+        });
+    }
+}

@@ -1,0 +1,63 @@
+//! What the page provides. Frequent things are plain calls; the rest travels as JSON.
+
+use std::cell::RefCell;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+// SAFETY: these are the functions of `shell.js`. None writes memory, other than the inbox that it asks for.
+#[link(wasm_import_module = "page")]
+unsafe extern "C" {
+    /// In milliseconds.
+    pub safe fn now() -> f64;
+    /// Lets the page run until `wake` or the time is up. False if the run is to end.
+    pub safe fn pause(wake: Wake, milliseconds: f64) -> bool;
+    /// Throws, past the program's own frames.
+    pub safe fn unwind() -> !;
+    pub safe fn present(rgba: *const u32, width: u32, height: u32, aspect: f32);
+    /// How many samples the speakers lack, or -1 while the browser allows no sound.
+    pub safe fn sound_wanted() -> i32;
+    pub safe fn queue_sound(samples: *const [f32; 2], count: usize);
+    pub safe fn has_events() -> bool;
+    /// Keeps a file for the next visit. With null `contents`, keeps that it was deleted.
+    pub safe fn save(path: *const u8, path_length: usize, contents: *const u8, length: usize);
+    safe fn message(json: *const u8, length: usize);
+}
+
+/// What ends a pause before its time is up.
+#[derive(Clone, Copy)]
+#[repr(u32)]
+pub enum Wake {
+    Nothing,
+    Input,
+    Refresh,
+    /// The page's leave for one more frame of a stepped run.
+    Step,
+}
+
+thread_local! {
+    static INBOX: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Makes room for the page to write bytes in.
+#[unsafe(no_mangle)]
+extern "C" fn inbox(length: usize) -> *mut u8 {
+    INBOX.set(vec![0; length]);
+    INBOX.with_borrow_mut(|inbox| inbox.as_mut_ptr())
+}
+
+pub fn take_inbox() -> Vec<u8> {
+    INBOX.take()
+}
+
+/// Sends an object with one key, which names the page's handler.
+pub fn tell(what: Value) {
+    let json = what.to_string();
+    message(json.as_ptr(), json.len());
+}
+
+/// As [`tell`], for a handler that answers.
+pub fn ask<T: DeserializeOwned + Default>(what: Value) -> T {
+    tell(what);
+    serde_json::from_slice(&take_inbox()).unwrap_or_default()
+}
