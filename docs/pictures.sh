@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Draws the pictures of the README, the first steps and the memblock tutorial again.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+scratch=$(mktemp -d)
+trap 'rm -r "$scratch"' EXIT
+
+sombre() { cargo run --quiet -- "$@"; }
+shoot() { sombre run "$1" --headless --frames 40 --screenshot "docs/pictures/$2.png"; }
+
+sombre new "$scratch/first" >/dev/null
+shoot "$scratch/first" first-game
+shoot examples/memblocks/live_texture.dba live_texture
+shoot examples/memblocks/morphing_mesh.dba morphing_mesh

@@ -1,0 +1,121 @@
+// Web builds and the playground, played in Chromium. `cargo web-runtime` comes first.
+
+import assert from "node:assert/strict";
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, test } from "node:test";
+import { PNG } from "pngjs";
+import { close, folder, open, sombre } from "./site.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+after(close);
+
+/** Builds a one-file game as the site `name`. @param {string} name @param {string} source */
+function build(name, source) {
+  mkdirSync(join(folder, `${name}-source`));
+  writeFileSync(join(folder, `${name}-source/main.dba`), source);
+  sombre("build", join(folder, `${name}-source`), "--web", "-o", join(folder, name));
+}
+
+/** @param {Page} page @param {number} frames */
+async function stepTo(page, frames) {
+  await page.waitForFunction((frames) => (globalThis.sombre?.step(frames), globalThis.sombre?.frames >= frames), frames);
+}
+
+/** @param {Page} page */
+async function picture(page) {
+  const url = await page.evaluate(() => document.querySelector("canvas").toDataURL());
+  return PNG.sync.read(Buffer.from(url.split(",")[1], "base64")).data;
+}
+
+/** @param {Page} page @param {string} title */
+const titled = (page, title) => page.waitForFunction((title) => document.title === title, title);
+
+for (const game of ["rocks", "glider"]) {
+  test(`${game} shows the same frame as it does natively, after the same keys`, async () => {
+    const [source, shot, script] = [`${game}-source`, "shot.png", "keys.txt"].map((name) => join(folder, name));
+    cpSync(join("examples", game), source, { recursive: true });
+    sombre("build", source, "--web", "-o", join(folder, game));
+    const keys = /** @type {const} */ ([[5, "down", "Enter"], [7, "up", "Enter"], [10, "down", "ArrowUp"], [20, "down", "Space"], [30, "down", "ArrowLeft"]]);
+    writeFileSync(script, keys.map(([frame, move, key]) => `${frame} ${move === "down" ? "press" : "release"} ${key}\n`).join(""));
+    sombre("run", source, "--headless", "--frames", "90", "--input", script, "--screenshot", shot);
+
+    const page = await open(`${game}/?step`);
+    await stepTo(page, 4);
+    const title = await picture(page);
+    for (const [frame, move, key] of keys) {
+      await stepTo(page, frame);
+      await page.keyboard[move](key);
+    }
+    await stepTo(page, 90);
+    const last = await picture(page);
+    assert(!last.equals(title));
+    assert(last.equals(PNG.sync.read(readFileSync(shot)).data));
+    await page.close();
+  });
+}
+
+test("a save survives a reload, and a title stays text", async () => {
+  build("saves", `if file exist("Runs.dat") then open to read 1,"runs.dat" : read long 1,n : close file 1 : delete file "RUNS.DAT"
+    open to write 1,"runs.dat" : write long 1,n+1 : close file 1 : wait 200
+    set window title "<b>"+str$(n) : wait key`);
+  const page = await open("saves/");
+  await titled(page, "<b>0");
+  await page.reload();
+  await titled(page, "<b>1");
+  await page.close();
+});
+
+test("commands wait at any depth, and a loop with no sync leaves the page alive", async () => {
+  build("waits", `deep(2000) : set window title "busy"
+    repeat : n#=n#+0.5 : if n#>999 then n#=0
+    until n#<0 or (rnd(99999)=0 and mouseclick()=1)
+    set window title str$(mousex()) : wait key : end
+    function deep(n)
+      if n then deep(n-1) : exitfunction
+      set window title "ask" : input name$ : if name$<>"Zoe" then end
+    endfunction`);
+  const page = await open("waits/");
+  await titled(page, "ask");
+  await page.waitForTimeout(200);
+  await page.keyboard.type("Zoe\n");
+  await titled(page, "busy");
+  await page.mouse.move(640, 360);
+  await page.mouse.down();
+  await titled(page, "320");
+  await page.close();
+});
+
+test("a run-time error shows with its line and its callers", async () => {
+  build("fails", "dim a(3)\ngosub fill\nend\nfill:\nfor i=0 to 4\nsync : a(i)=1\nnext\nreturn");
+  const page = await open("fails/");
+  assert.match(await page.locator("pre", { hasText: "error" }).innerText(), /main.dba:6: run-time error 118.*\n.*main.dba:2:/);
+  await page.close();
+});
+
+test("a browser that cannot suspend WebAssembly is told so", async () => {
+  const page = await open("fails/", () => delete WebAssembly.Suspending);
+  assert.match(await page.locator("pre", { hasText: "lacks" }).innerText(), /JSPI/);
+  await page.close();
+});
+
+test("the playground marks errors, runs an edited example, and keeps it in the link", async () => {
+  sombre("playground", "examples", "-o", join(folder, "playground"));
+  const page = await open("playground/?step");
+  await page.locator("#editor .command").first().waitFor();
+  const example = await page.inputValue("textarea");
+  await page.fill("textarea", example.replace("autocam off", "autocam of"));
+  assert.match(await page.locator("#messages li", { hasText: "line" }).innerText(), /did you mean `autocam off`/);
+  assert.notEqual(await page.locator("#editor .error").count(), 0);
+
+  const edited = example.replace("rgb(16, 20, 40)", "rgb(200, 10, 30)");
+  await page.fill("textarea", edited);
+  await page.click("#run");
+  await stepTo(page, 3);
+  assert.deepEqual([...(await picture(page)).subarray(0, 3)], [200, 10, 30]);
+  await page.reload();
+  await page.locator("#editor .command").first().waitFor();
+  assert.equal(await page.inputValue("textarea"), edited);
+  await page.close();
+});
