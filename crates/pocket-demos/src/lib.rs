@@ -1,0 +1,102 @@
+//! Six small scenes that teach Pocket. Like it, they need no floats and no allocator.
+//!
+//! ```
+//! use sombre_pocket_demos::{DEMOS, HEIGHT, Keys, WIDTH};
+//!
+//! let mut pixels = vec![0; WIDTH * HEIGHT];
+//! let mut player = DEMOS[0].start()?;
+//! player.step(Keys { left: true, ..Keys::default() });
+//! player.draw(&mut pixels)?;
+//! assert!(pixels.iter().any(|&pixel| pixel != pixels[0]));
+//! # Ok::<(), sombre_pocket::Error>(())
+//! ```
+
+#![no_std]
+
+mod quad;
+
+pub use sombre_pocket::{Error, Pocket, rgb888};
+
+pub const WIDTH: usize = 240;
+pub const HEIGHT: usize = 320;
+/// Steps a second.
+pub const RATE: u32 = 60;
+
+/// The keys that are held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Keys {
+    pub left: bool,
+    pub right: bool,
+    pub up: bool,
+    pub down: bool,
+}
+
+impl Keys {
+    fn rightwards(self) -> i32 {
+        i32::from(self.right) - i32::from(self.left)
+    }
+
+    fn upwards(self) -> i32 {
+        i32::from(self.up) - i32::from(self.down)
+    }
+}
+
+pub struct Demo {
+    pub name: &'static str,
+    /// One line on what the keys do.
+    pub help: &'static str,
+    start: fn() -> Result<Playing, Error>,
+}
+
+impl Demo {
+    pub fn start(&self) -> Result<Player, Error> {
+        (self.start)().map(Player)
+    }
+}
+
+/// Lists each demo once. With no allocator there are no boxed trait objects, so a player is an enum.
+macro_rules! demos {
+    ($($name:literal, $module:ident::$type:ident, $help:literal;)*) => {
+        #[allow(clippy::large_enum_variant)]
+        enum Playing {
+            $($type($module::$type),)*
+        }
+
+        pub const DEMOS: &[Demo] =
+            &[$(Demo { name: $name, help: $help, start: || $module::$type::new().map(Playing::$type) },)*];
+
+        impl Player {
+            /// Moves on by one frame.
+            pub fn step(&mut self, keys: Keys) {
+                match &mut self.0 {
+                    $(Playing::$type(demo) => demo.step(keys),)*
+                }
+            }
+
+            /// Clears and draws the band that starts at row `top`, on a screen of any size.
+            pub fn draw_band(&self, pocket: &mut Pocket, top: usize) -> Result<(), Error> {
+                pocket.matrix.reset();
+                pocket.clear_fog();
+                pocket.begin_band(top, 0);
+                match &self.0 {
+                    $(Playing::$type(demo) => demo.draw(pocket),)*
+                }
+            }
+        }
+    };
+}
+
+demos! {
+    "quad", quad::Quad, "arrows: turn the quad";
+}
+
+/// A demo that is running.
+pub struct Player(Playing);
+
+impl Player {
+    /// Draws the whole frame into `WIDTH * HEIGHT` RGB565 pixels. Its depth buffer takes 150 KiB of stack.
+    pub fn draw(&self, pixels: &mut [u16]) -> Result<(), Error> {
+        let mut depth = [0; WIDTH * HEIGHT];
+        self.draw_band(&mut Pocket::new(WIDTH, HEIGHT, pixels, &mut depth)?, 0)
+    }
+}

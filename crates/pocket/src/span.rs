@@ -1,0 +1,115 @@
+//! Colours a run of pixels along which everything changes by equal steps.
+
+use crate::{Texel, Texture};
+
+/// Texture coordinates count 2^-20 of the texture.
+pub(crate) const UV_BITS: u32 = 20;
+/// Light has 33 levels, as many as five bits of colour can show, above this many bits of fraction.
+pub(crate) const LIGHT_BITS: u32 = 16;
+pub(crate) const FULL_LEVEL: i32 = 32;
+/// The depth buffer keeps the 16 bits of nearness above these.
+pub(crate) const DEPTH_SHIFT: u32 = 14;
+/// RGB565 with green moved to the high half, so that one multiplication dims all three.
+pub(crate) const SPREAD: u32 = 0x07e0_f81f;
+
+/// What a pixel needs, or how that changes from one pixel to the next. The arithmetic wraps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Values {
+    pub u: i32,
+    pub v: i32,
+    pub light: i32,
+    pub nearness: i32,
+}
+
+impl Values {
+    #[inline(always)]
+    pub fn zip(self, other: Self, join: impl Fn(i32, i32) -> i32) -> Self {
+        Self {
+            u: join(self.u, other.u),
+            v: join(self.v, other.v),
+            light: join(self.light, other.light),
+            nearness: join(self.nearness, other.nearness),
+        }
+    }
+
+    #[inline(always)]
+    pub fn advanced(self, step: Self, times: i32) -> Self {
+        self.zip(step, |value, step| value.wrapping_add(step.wrapping_mul(times)))
+    }
+}
+
+/// Writes pixels. Every implementation gives exactly those of [`Brush`].
+pub(crate) trait Paint {
+    /// A step, in the form that `paint` takes.
+    type Step: Copy;
+
+    fn step(&self, step: Values) -> Self::Step;
+
+    /// Paints `count` pixels, at least one, from index `at` of the band.
+    fn paint(&mut self, at: usize, count: usize, first: Values, step: &Self::Step);
+}
+
+/// A texture, and the band to put it on.
+pub(crate) struct Brush<'a> {
+    pub colour: &'a mut [u16],
+    pub depth: &'a mut [u16],
+    pub sampler: Sampler<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Sampler<'a> {
+    pub texels: &'a [Texel],
+    pub u_shift: u32,
+    pub u_mask: u32,
+    pub v_shift: u32,
+    pub v_mask: u32,
+    /// No texel equals this unless the texture is keyed.
+    pub key: u32,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(texture: &Texture<'a>) -> Self {
+        Self {
+            texels: texture.texels(),
+            u_shift: UV_BITS - texture.width_bits,
+            u_mask: texture.width() as u32 - 1,
+            v_shift: UV_BITS - texture.width_bits - texture.height_bits,
+            v_mask: (texture.height() as u32 - 1) << texture.width_bits,
+            key: if texture.keyed { Texel::KEY.colour().into() } else { u32::MAX },
+        }
+    }
+
+    #[inline(always)]
+    fn texel(&self, u: i32, v: i32) -> u32 {
+        let index = (u as u32 >> self.u_shift & self.u_mask) | (v as u32 >> self.v_shift & self.v_mask);
+        // SAFETY: together the masks are one less than the number of texels.
+        unsafe { self.texels.get_unchecked(index as usize) }.colour().into()
+    }
+}
+
+impl Paint for Brush<'_> {
+    type Step = Values;
+
+    #[inline(always)]
+    fn step(&self, step: Values) -> Values {
+        step
+    }
+
+    // On its own it has all the registers, of which a Cortex-M has too few to share.
+    #[inline(never)]
+    fn paint(&mut self, at: usize, count: usize, mut here: Values, step: &Values) {
+        let (sampler, step) = (self.sampler, *step);
+        for (colour, depth) in self.colour[at..at + count].iter_mut().zip(&mut self.depth[at..at + count]) {
+            let nearness = (here.nearness >> DEPTH_SHIFT).clamp(0, 0xffff) as u16;
+            if nearness >= *depth {
+                let texel = sampler.texel(here.u, here.v);
+                if texel != sampler.key {
+                    let level = (here.light >> LIGHT_BITS).clamp(0, FULL_LEVEL) as u32;
+                    let dimmed = ((((texel | texel << 16) & SPREAD) * level) >> 5) & SPREAD;
+                    (*colour, *depth) = ((dimmed | dimmed >> 16) as u16, nearness);
+                }
+            }
+            here = here.advanced(step, 1);
+        }
+    }
+}
