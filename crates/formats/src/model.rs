@@ -19,6 +19,8 @@ pub struct Model {
     pub tracks: Vec<Track>,
     /// Named stretches of the one timeline.
     pub clips: Vec<Clip>,
+    /// Whether a material's colour is meant to tint its texture, as in glTF. In the older formats it is left over.
+    pub tinted: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]

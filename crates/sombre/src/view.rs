@@ -81,9 +81,8 @@ impl Viewer {
     fn new(model: &Model, pictures: &HashMap<Texture, Option<Vec<u8>>>, threads: usize) -> Viewer {
         let skins: HashMap<_, _> =
             pictures.iter().map(|(texture, bytes)| (texture, skin(texture, bytes.as_deref()))).collect();
-        let mut body = Body::from_model(model, ImportOptions { tint_textures: true }, &mut |texture| {
-            skins[texture].clone()
-        });
+        let mut body =
+            Body::from_model(model, ImportOptions::default(), &mut |texture| skins[texture].clone());
         let mut extent = Extent::EMPTY;
         for sample in (0..16).rev().filter(|&sample| sample == 0 || model.frames() > 0.0) {
             body.edit_playback(|playback| playback.seek(model.frames() * sample as f32 / 15.0));

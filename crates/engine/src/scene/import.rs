@@ -13,7 +13,7 @@ use super::{Body, Finish, Geometry, Limb, Piece, Skin, Surface};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ImportOptions {
-    /// Lets a material's colour tint its texture. DarkBASIC makes a textured material white.
+    /// Lets a material's colour tint its texture even if the model does not ask for that.
     pub tint_textures: bool,
 }
 
@@ -62,6 +62,7 @@ impl Body {
         options: ImportOptions,
         skin: &mut dyn FnMut(&Texture) -> Option<Skin>,
     ) -> Body {
+        let options = ImportOptions { tint_textures: options.tint_textures || model.tinted };
         let finishes: Vec<_> =
             model.materials.iter().map(|material| finish(material, options, skin)).collect();
         let pieces: Vec<_> = model.meshes.iter().map(|mesh| piece(mesh, model, &finishes)).collect();

@@ -13,6 +13,8 @@ use super::{Camera, Scene, Surface};
 
 /// How much of a reflection is lost.
 const TINT: f32 = 0.25;
+/// What the original shows in a mirror where there is nothing.
+const VOID: u32 = 0xff00_0088;
 
 impl Scene {
     /// All mirrors are taken to lie in the plane of the first, which passes through its position and faces its way.
@@ -33,6 +35,7 @@ impl Scene {
         let reflection = Affine3A::from_mat3_translation(flip, 2.0 * normal * normal.dot(point));
 
         let usual = painter.view;
+        painter.list.clear(usual.viewport, Some(VOID), false);
         painter.set_view(clipped(
             View { view: usual.view * reflection, ..usual },
             normal.extend(-normal.dot(point)),

@@ -89,8 +89,12 @@ fn add_walls(
     range: f32,
 ) {
     let points: Vec<_> = posed.positions().map(|point| matrix.transform_point3(point)).collect();
+    // As in the original, the light's rays are taken to be parallel across one mesh.
+    let away =
+        (matrix.transform_point3a(posed.extent().centre()) - glam::Vec3A::from(light)).normalize_or_zero();
+    let away = Vec3::from(away);
     let lit: Vec<_> = (posed.triangles().map(|corners| corners.map(|corner| points[corner as usize])))
-        .map(|[a, b, c]| (b - a).cross(c - a).dot(light - a) > 0.0)
+        .map(|[a, b, c]| (b - a).cross(c - a).dot(away) < 0.0)
         .collect();
     // In a mesh with holes, both sides of every triangle cast a shadow, so an edge between two counts twice.
     let closed = edges.iter().all(|edge| edge.neighbour.is_some());
@@ -103,7 +107,7 @@ fn add_walls(
         for _ in 0..count {
             let [a, b] = edge.ends.map(|end| points[end as usize]);
             let (a, b) = if lit[edge.face as usize] { (b, a) } else { (a, b) };
-            let [far_a, far_b] = [a, b].map(|point| point + (point - light).normalize_or_zero() * range);
+            let [far_a, far_b] = [a, b].map(|point| point + away * range);
             let color = 256 >> DOUBLINGS << 24;
             walls.extend([a, b, far_b, a, far_b, far_a].map(|position| Vertex {
                 position,

@@ -186,18 +186,26 @@ impl Surface {
     pub fn set_color(&mut self, color: Vec4) {
         self.set_skin(None);
         self.alpha = None;
-        self.edit_materials(|material| {
-            *material = Material { diffuse: color, power: 10.0, ..Surface::WHITE }
-        });
+        self.recolor(|_| Material { diffuse: color, power: 10.0, ..Surface::WHITE });
     }
 
     /// Makes the surface a matt grey, which may be brighter than white.
     pub fn fade(&mut self, level: f32) {
         let grey = Vec3::splat(level);
-        self.edit_materials(|material| {
-            *material =
-                Material { diffuse: grey.extend(1.0), ambient: grey, power: material.power, ..Surface::WHITE }
+        self.recolor(|old| Material {
+            diffuse: grey.extend(1.0),
+            ambient: grey,
+            power: old.power,
+            ..Surface::WHITE
         });
+    }
+
+    /// As in DarkBASIC, a mesh of several materials keeps their colours.
+    fn recolor(&mut self, color: impl Fn(&Material) -> Material) {
+        self.uses_materials = true;
+        if let [only] = &mut self.finishes[..] {
+            only.material = color(&only.material);
+        }
     }
 
     pub fn edit_materials(&mut self, edit: impl Fn(&mut Material)) {

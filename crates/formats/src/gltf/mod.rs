@@ -31,7 +31,7 @@ pub(crate) fn read(source: &mut Source) -> Result<Model> {
     let pictures = document.images().map(|image| texture(&image, &data)).collect::<Result<Vec<_>>>()?;
     let materials = document.materials().map(|entry| material(&entry, &pictures)).collect();
     // Node 0 gathers the scene's roots, so the file's node n is our n + 1.
-    let mut model = Model { nodes: vec![Node::default()], materials, ..Model::default() };
+    let mut model = Model { nodes: vec![Node::default()], materials, tinted: true, ..Model::default() };
     let mut meshes = std::collections::HashMap::new();
     for node in document.nodes() {
         let mut number = None;

@@ -55,16 +55,20 @@ pub(super) fn parse(body: &[u8], doubles: bool) -> Result<Block> {
 pub(super) fn unpack(body: &[u8]) -> Result<Vec<u8>> {
     let mut bytes = Bytes(body);
     let _total = bytes.u32()?;
-    let mut unpacked = Vec::new();
+    let mut blocks = Vec::new();
     while bytes.0.len() >= 6 {
         let (size, packed_size) = (usize::from(bytes.u16()?), usize::from(bytes.u16()?));
+        blocks.push((size, bytes.take(packed_size)?));
+    }
+    if blocks.iter().map(|block| block.0 as u64).sum::<u64>() > MAX_UNPACKED_BYTES as u64 {
+        return Err(Error::new(format!("it unpacks to more than {MAX_UNPACKED_BYTES} bytes")));
+    }
+    let mut unpacked = Vec::new();
+    for (size, packed) in blocks {
         let start = unpacked.len();
-        if start + size > MAX_UNPACKED_BYTES {
-            return Err(Error::new(format!("it unpacks to more than {MAX_UNPACKED_BYTES} bytes")));
-        }
         unpacked.resize(start + size, 0);
         let damaged = || Error::new(format!("its compressed data is damaged after {start} bytes"));
-        let packed = bytes.take(packed_size)?.strip_prefix(b"CK").ok_or_else(damaged)?;
+        let packed = packed.strip_prefix(b"CK").ok_or_else(damaged)?;
         let flags = TINFL_FLAG_USING_NON_WRAPPING_OUTPUT_BUF;
         let (status, _, written) =
             decompress(&mut DecompressorOxide::new(), packed, &mut unpacked, start, flags);

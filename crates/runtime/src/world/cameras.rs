@@ -17,6 +17,8 @@ pub(super) struct Cameras {
     /// Where the cameras that draw to an image do so.
     pub films: BTreeMap<i32, (Canvas, Image)>,
     current: i32,
+    /// The one that picking and screen positions use: in the original, the last that was made or made current.
+    pub picking: i32,
     pub autocam: bool,
     /// Until the first 3D thing is made, or a backdrop is switched off.
     backdrop_waits: bool,
@@ -30,6 +32,7 @@ impl Default for Cameras {
             order: vec![0],
             films: BTreeMap::new(),
             current: 0,
+            picking: 0,
             autocam: true,
             backdrop_waits: true,
         }
@@ -53,6 +56,10 @@ impl Cameras {
 }
 
 impl World {
+    pub(super) fn picking_camera(&self) -> Result<&Camera> {
+        self.camera(Some(self.cameras.picking))
+    }
+
     /// `None` is the current camera.
     pub(super) fn camera(&self, number: Option<i32>) -> Result<&Camera> {
         CAMERAS.find(&self.cameras.all, number.unwrap_or(self.cameras.current))
@@ -84,6 +91,7 @@ fn not_camera_zero(camera: i32, verb: &str) -> Result {
 #[commands]
 impl Machine {
     /// Adds `camera`, which draws over the earlier ones, on green, until `set camera view` gives it a place of its own.
+    /// Picking and screen positions use it until the next `set current camera`.
     fn make_camera(&mut self, camera: i32) -> Result {
         not_camera_zero(camera, "made")?;
         let cameras = &mut self.world_mut().cameras;
@@ -97,6 +105,7 @@ impl Machine {
         (made.backdrop.on, made.backdrop.color) = (true, 0xff00_8000);
         cameras.all.insert(camera, made);
         cameras.order.push(camera);
+        cameras.picking = camera;
         Ok(())
     }
 
@@ -107,7 +116,11 @@ impl Machine {
         CAMERAS.delete(&mut cameras.all, camera)?;
         cameras.order.retain(|&number| number != camera);
         cameras.films.remove(&camera);
-        cameras.current = if cameras.current == camera { 0 } else { cameras.current };
+        for chosen in
+            [&mut cameras.current, &mut cameras.picking].into_iter().filter(|chosen| **chosen == camera)
+        {
+            *chosen = 0;
+        }
         Ok(())
     }
 
@@ -119,7 +132,7 @@ impl Machine {
     /// Makes `camera` the one that commands without a camera number act on.
     fn set_current_camera(&mut self, camera: i32) -> Result {
         self.world.camera(Some(camera))?;
-        self.world.cameras.current = camera;
+        (self.world.cameras.current, self.world.cameras.picking) = (camera, camera);
         Ok(())
     }
 

@@ -27,14 +27,12 @@ const MAX_KEPT_BYTES: usize = 256 << 20;
 #[commands]
 impl Machine {
     /// Loads a .x, .3ds, .md2, .dbo, .gltf, .glb or .obj file as `object`. Textures are looked for beside it, and
-    /// one that is missing leaves its surface bare. A textured material turns white unless `mode` is 1, 2 or 3.
+    /// one that is missing leaves its surface bare. Except in glTF, a textured material turns white unless `mode` is 1, 2 or 3.
     /// Textures keep their size, whatever `reduce` says.
     fn load_object(&mut self, file: String, object: i32, mode: Option<i32>, _reduce: Option<i32>) -> Result {
         self.world.objects.check_free(object)?;
         let bytes = self.model_bytes(&file, 7018)?;
-        let modern =
-            [".gltf", ".glb", ".obj"].iter().any(|extension| file.to_ascii_lowercase().ends_with(extension));
-        let tint_textures = modern || matches!(mode, Some(1..=3));
+        let tint_textures = matches!(mode, Some(1..=3));
         let key =
             (FxBuildHasher.hash_one(&bytes), format!("{:?}", self.disk.path(folder(&file))), tint_textures);
         let body = match self.world.files.bodies.get(&key) {
@@ -49,10 +47,7 @@ impl Machine {
                         .clone()
                 });
                 self.world.files.count(bytes.len());
-                // A modern model's other files may change while its own stays the same.
-                if !modern {
-                    self.world.files.bodies.insert(key, body.clone());
-                }
+                self.world.files.bodies.insert(key, body.clone());
                 body
             }
         };

@@ -35,7 +35,7 @@ impl Machine {
     /// The nearest visible object from `first` to `last` under a pixel, or 0. With `locked` 1 it looks among the
     /// objects that are locked to the screen. `get pick distance` and `get pick vector x` say where it was hit.
     fn pick_object(&mut self, x: i32, y: i32, first: i32, last: i32, locked: Option<i32>) -> Result<i32> {
-        let (camera, locked) = (self.world.camera(None)?, locked == Some(1));
+        let (camera, locked) = (self.world.picking_camera()?, locked == Some(1));
         let camera = if locked { &camera.for_locked_objects() } else { camera };
         let (from, direction) = (camera.position, camera.direction_of(x, y, self.screen_rect()));
         let chosen = |object: &Object| {
@@ -50,7 +50,7 @@ impl Machine {
 
     /// Makes the pick vector the point under a pixel that is `distance` from the camera.
     fn pick_screen(&mut self, x: i32, y: i32, distance: f32) -> Result {
-        let vector = self.world.camera(None)?.direction_of(x, y, self.screen_rect()) * distance;
+        let vector = self.world.picking_camera()?.direction_of(x, y, self.screen_rect()) * distance;
         self.world.picked = Picked { vector, distance };
         Ok(())
     }
@@ -78,7 +78,7 @@ impl Machine {
             centre: object.position + bounds.centre,
             radius: bounds.radius * object.scale.max_element(),
         };
-        Ok(self.world.camera(None)?.sees(around, self.screen_rect()))
+        Ok(self.world.picking_camera()?.sees(around, self.screen_rect()))
     }
 
     /// Lists the visible objects in the current camera's view, with their numbers as value a. `mode` is ignored.
@@ -96,6 +96,6 @@ impl Machine {
 
 impl Machine {
     fn object_pixel(&self, object: i32) -> Result<(i32, i32)> {
-        Ok(self.world.camera(None)?.pixel_of(self.world.object(object)?.position, self.screen_rect()))
+        Ok(self.world.picking_camera()?.pixel_of(self.world.object(object)?.position, self.screen_rect()))
     }
 }

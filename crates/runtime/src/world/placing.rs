@@ -133,7 +133,7 @@ impl Machine {
 
     /// Turns `object` as the current camera is turned.
     fn set_object_to_camera_orientation(&mut self, object: i32) -> Result {
-        let orientation = self.world.camera(None)?.orientation;
+        let orientation = self.world.picking_camera()?.orientation;
         self.edit_object(object, |object| object.orientation = orientation)
     }
 

@@ -13,6 +13,8 @@ mod sound;
 mod sources;
 mod stress;
 mod tools;
+mod world;
+mod world_pictures;
 
 use std::path::PathBuf;
 use std::process::Command;
