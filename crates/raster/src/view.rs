@@ -62,7 +62,7 @@ impl Camera {
             // Unlike those of its vector types, the inverse of glam's `Mat3` rounds alike on every processor.
             eye: -(Mat3::from_mat4(view.view).inverse() * view.view.w_axis.truncate()),
             forward,
-            scissor: viewport.intersect(Rect::ALL),
+            scissor: Some(viewport.intersect(Rect::ALL)).filter(|rect| !rect.is_empty()).unwrap_or_default(),
         }
     }
 }

@@ -154,7 +154,7 @@ fn glider_can_be_won_and_keeps_its_best_time() {
         source.replace("fly(rightkey() - leftkey(), upkey() - downkey(), spacekey())", "autopilot()");
     // A small screen keeps the test quick.
     let game =
-        Game::new(&format!("set display mode 192, 64, 32 : set camera view 0, 0, 8, 8\n{flown_for_us}"));
+        Game::new(&format!("set display mode 256, 64, 32 : set camera view 0, 0, 8, 8\n{flown_for_us}"));
     let game = game.with("input.txt", "3 press enter\n4 release enter");
     game.run("--frames 2600");
     let best: f32 = std::fs::read_to_string(game.path("best.txt")).unwrap().trim().parse().unwrap();
