@@ -30,6 +30,7 @@
 mod canvas;
 mod color;
 mod geometry;
+mod interleaved;
 mod list;
 mod mesh;
 mod pool;
@@ -45,6 +46,7 @@ mod tile;
 mod view;
 
 pub use glam;
+pub use interleaved::Interleaving;
 pub use list::{DrawList, ScreenStyle, ScreenVertex};
 pub use mesh::{Mesh, Primitive, Vertex};
 pub use rect::Rect;

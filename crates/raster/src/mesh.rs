@@ -36,7 +36,7 @@ pub enum Primitive {
 }
 
 impl Primitive {
-    fn corners(self) -> usize {
+    pub(crate) fn corners(self) -> usize {
         match self {
             Primitive::Triangles => 3,
             Primitive::Lines => 2,

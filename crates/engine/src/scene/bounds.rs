@@ -142,27 +142,30 @@ impl Bounds {
     }
 }
 
-/// The six planes around what a camera sees, facing inwards.
+/// The six planes around what a camera sees, facing inwards. They are stored by component, to test four at a time.
 #[derive(Clone, Copy)]
-pub(super) struct Frustum([Vec4; 6]);
+pub(super) struct Frustum([Mat4; 2]);
 
 impl Frustum {
     pub fn new(world_to_clip: &Mat4) -> Frustum {
         let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
-        Frustum(
-            [z, w + x, w - x, w + y, w - y, w - z].map(|plane| plane / plane.truncate().length().max(1e-30)),
-        )
+        let [near, far, left, right, bottom, top] =
+            [z, w - z, w + x, w - x, w + y, w - y].map(|plane| plane / plane.truncate().length().max(1e-30));
+        Frustum([
+            Mat4::from_cols(near, far, left, right).transpose(),
+            Mat4::from_cols(bottom, top, top, top).transpose(),
+        ])
     }
 
     #[inline]
     pub fn sees(&self, sphere: Sphere) -> bool {
         let centre = sphere.centre.extend(1.0);
-        self.0.iter().all(|plane| plane.dot(centre) >= -sphere.radius)
+        self.0.iter().all(|planes| (*planes * centre).cmpge(Vec4::splat(-sphere.radius)).all())
     }
 
     #[inline]
     pub fn sees_box(&self, extent: Extent) -> bool {
         let (centre, half) = (extent.centre().extend(1.0), (extent.size() * 0.5).extend(0.0));
-        self.0.iter().all(|plane| plane.dot(centre) >= -plane.abs().dot(half))
+        self.0.iter().all(|planes| (*planes * centre).cmpge(-(planes.abs() * half)).all())
     }
 }

@@ -38,8 +38,10 @@ impl Scene {
 
     pub(super) fn draw_passes(&mut self, camera: &Camera, painter: &mut Painter) {
         let queue = self.queue(camera, painter);
-        let pass =
-            |pass: Pass| queue.iter().filter(move |queued| queued.pass == pass).map(|queued| queued.id);
+        let pass = |pass: Pass| {
+            let later = &queue[queue.partition_point(|queued| queued.pass < pass)..];
+            later.iter().take_while(move |queued| queued.pass == pass).map(|queued| queued.id)
+        };
         pass(Pass::First).for_each(|id| self.draw_object(id, camera, painter));
         self.terrains.values_mut().for_each(|terrain| terrain.draw(camera.position, painter));
         self.grounds
@@ -66,9 +68,9 @@ impl Scene {
 
     /// The objects that may be in view, in the order to draw them.
     fn queue(&mut self, camera: &Camera, painter: &Painter) -> Vec<Queued> {
-        let mut queue = Vec::new();
-        let mut water_level = None;
-        for id in self.index.find(|sphere| painter.frustum.sees(sphere)) {
+        let near = self.index.find(|sphere| painter.frustum.sees(sphere));
+        let (mut queue, mut water_level) = (Vec::with_capacity(near.len()), None);
+        for id in near {
             let object = self.object(id);
             let on_screen = object.locked || object.on_top;
             if !object.visible
@@ -143,7 +145,7 @@ impl Scene {
                 continue;
             }
             if piece.surface.lit {
-                painter.light(&piece.surface, extent.sphere());
+                painter.light(&piece.surface, extent);
             }
             for (part, mesh) in geometry.meshes().iter().enumerate() {
                 let mut style =

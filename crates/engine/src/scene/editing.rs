@@ -17,6 +17,13 @@ impl Geometry {
         &mut self.vertices
     }
 
+    /// For changes that move no vertex, and so leave the bounds and the ray tree as they are.
+    #[inline]
+    fn restyle_vertices(&mut self) -> &mut [Vertex] {
+        self.derived.meshes.take();
+        &mut self.vertices
+    }
+
     pub fn indices_mut(&mut self) -> &mut [u32] {
         self.derived = Default::default();
         &mut self.indices
@@ -32,7 +39,7 @@ impl Geometry {
     /// Does nothing if the vertex or the set does not exist.
     pub fn set_uv(&mut self, vertex: usize, set: usize, uv: Vec2) {
         match self.layout.uvs.get(set).filter(|_| vertex < self.vertices.len()) {
-            Some(Some(_)) if set < 2 => self.vertices_mut()[vertex].uv[set] = uv,
+            Some(Some(_)) if set < 2 => self.restyle_vertices()[vertex].uv[set] = uv,
             Some(&Some(at)) => fvf::put(&mut self.words[vertex * self.layout.words + at..], uv.to_array()),
             _ => {}
         }
@@ -49,7 +56,7 @@ impl Geometry {
     /// Gives every vertex a colour, if the format has one.
     pub fn paint(&mut self, color: u32) {
         if self.layout.diffuse.is_some() {
-            self.vertices_mut().iter_mut().for_each(|vertex| vertex.color = color);
+            self.restyle_vertices().iter_mut().for_each(|vertex| vertex.color = color);
         }
     }
 
@@ -91,7 +98,7 @@ impl Geometry {
             let size = if self.words.is_empty() { 0 } else { self.layout.words };
             self.words =
                 corners.iter().flat_map(|index| &self.words[index * size..][..size]).copied().collect();
-            self.vertices = corners.iter().map(|&index| self.vertices[index]).collect();
+            self.vertices = corners.iter().map(|&index| self.vertices[index]).collect::<Vec<_>>().into();
             (self.indices, self.strip, self.derived) = Default::default();
         }
     }

@@ -4,12 +4,13 @@ use std::cell::{Cell, OnceCell};
 use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 use sombre_formats::fvf::{self, Layout};
-use sombre_raster::{Mesh, Primitive, Vertex, WHITE};
+use sombre_raster::{Interleaving, Mesh, Primitive, Vertex};
 
 use super::bvh::{Bvh, Ray, Triangle};
 use super::shadows::{self, Edge};
+use super::vertices::Vertices;
 use super::{Bounds, Extent};
 
 /// Building a tree costs as much as this many rays that try every triangle.
@@ -19,7 +20,7 @@ const RAYS_BEFORE_TREE: u32 = 8;
 #[derive(Clone)]
 pub struct Geometry {
     pub(super) layout: Layout,
-    pub(super) vertices: Vec<Vertex>,
+    pub(super) vertices: Vertices,
     /// Whole vertices in `layout`, kept only if it has values that a [`Vertex`] lacks.
     pub(super) words: Vec<u32>,
     /// Empty if each vertex is used once, in order.
@@ -35,7 +36,7 @@ pub struct Geometry {
 pub(super) struct Derived {
     extent: OnceCell<Extent>,
     bounds: OnceCell<Bounds>,
-    meshes: OnceCell<Vec<Arc<Mesh>>>,
+    pub meshes: OnceCell<Vec<Arc<Mesh>>>,
     edges: OnceCell<Vec<Edge>>,
     bvh: OnceCell<Bvh>,
     rays: Cell<u32>,
@@ -53,24 +54,32 @@ impl Geometry {
     /// No `indices` means that each vertex is used once, in order.
     pub fn new(vertices: Vec<Vertex>, indices: Vec<u32>) -> Geometry {
         let (words, parts, derived) = Default::default();
-        Geometry { layout: Layout::STANDARD, vertices, words, indices, strip: false, parts, derived }
+        Geometry {
+            layout: Layout::STANDARD,
+            vertices: vertices.into(),
+            words,
+            indices,
+            strip: false,
+            parts,
+            derived,
+        }
     }
 
-    /// Separate triangles from vertices in a flexible format, `stride` words apart. Normals get unit length.
+    /// Separate triangles from vertices in a flexible format, `stride` words apart. Normals get unit length,
+    /// and vertices that make no whole triangle are left out.
     ///
     /// # Panics
     /// If `stride` is less than the layout needs.
     pub fn from_words(layout: Layout, stride: usize, words: &[u32]) -> Geometry {
         assert!(stride >= layout.words);
-        let uv =
-            |vertex: &[u32], set: usize| layout.uvs[set].map_or(Vec2::ZERO, |at| fvf::vec2(&vertex[at..]));
-        let vertices = words.chunks_exact(stride).map(|vertex| Vertex {
-            position: fvf::vec3(vertex),
-            normal: layout.normal.map_or(Vec3::ZERO, |at| fvf::vec3(&vertex[at..]).normalize_or_zero()),
-            color: layout.diffuse.map_or(WHITE, |at| vertex[at]),
-            uv: [uv(vertex, 0), uv(vertex, 1)],
-        });
-        let mut geometry = Geometry { layout, ..Geometry::new(vertices.collect(), Vec::new()) };
+        let words = &words[..words.len() / stride / 3 * 3 * stride];
+        let uv = [layout.uvs[0], layout.uvs[1]];
+        let mesh = Mesh::interleaved(
+            words,
+            &Interleaving { stride, normal: layout.normal, color: layout.diffuse, uv },
+        );
+        let vertices = Vertices::of_mesh(mesh, words.len() / stride);
+        let mut geometry = Geometry { layout, vertices, ..Geometry::new(Vec::new(), Vec::new()) };
         if holds_more_than_a_vertex(&layout) {
             geometry.words =
                 words.chunks_exact(stride).flat_map(|vertex| &vertex[..layout.words]).copied().collect();
@@ -131,8 +140,8 @@ impl Geometry {
         if indices.iter().all(|&index| (index as usize) < self.vertices.len()) { indices } else { [0; 3] }
     }
 
-    pub fn triangles(&self) -> impl Iterator<Item = [u32; 3]> {
-        let count = if self.vertices.is_empty() { 0 } else { self.triangle_count() };
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
+        let count = if self.vertices.len() == 0 { 0 } else { self.triangle_count() };
         (0..count).map(|number| self.triangle(number))
     }
 
@@ -146,7 +155,10 @@ impl Geometry {
     }
 
     pub fn extent(&self) -> Extent {
-        *self.derived.extent.get_or_init(|| Extent::around(self.positions()))
+        *self.derived.extent.get_or_init(|| match self.vertices.packed() {
+            Some(mesh) => mesh.bounds().map_or(Extent::EMPTY, |(low, high)| Extent::new(low, high)),
+            None => Extent::around(self.positions()),
+        })
     }
 
     pub fn bounds(&self) -> Bounds {
@@ -155,30 +167,19 @@ impl Geometry {
 
     /// What the renderer draws: a mesh for each material.
     pub(super) fn meshes(&self) -> &[Arc<Mesh>] {
-        self.derived.meshes.get_or_init(|| {
-            let whole = match (&self.parts[..], self.strip, self.indices.is_empty()) {
-                ([], false, true) => Mesh::unindexed(Primitive::Triangles, &self.vertices),
-                ([], false, false) => Mesh::new(Primitive::Triangles, &self.vertices, &self.indices),
-                ([], true, _) => self.part_mesh(0..self.triangle_count()),
-                (parts, ..) => return parts.iter().map(|part| self.part_mesh(part.clone()).into()).collect(),
-            };
-            vec![whole.into()]
+        if let Some(packed) = self.vertices.packed() {
+            return std::slice::from_ref(packed);
+        }
+        let part = |triangles: Range<usize>| {
+            let indices: Vec<_> = triangles.flat_map(|number| self.triangle(number)).collect();
+            Arc::new(Mesh::new(Primitive::Triangles, &self.vertices, &indices))
+        };
+        self.derived.meshes.get_or_init(|| match (&self.parts[..], self.strip, self.indices.is_empty()) {
+            ([], false, true) => vec![Mesh::unindexed(Primitive::Triangles, &self.vertices).into()],
+            ([], false, false) => vec![Mesh::new(Primitive::Triangles, &self.vertices, &self.indices).into()],
+            ([], true, _) => vec![part(0..self.triangle_count())],
+            (parts, ..) => parts.iter().cloned().map(part).collect(),
         })
-    }
-
-    /// A mesh of just the vertices that these triangles use.
-    fn part_mesh(&self, triangles: Range<usize>) -> Mesh {
-        let mut renumbered = rustc_hash::FxHashMap::default();
-        let mut vertices = Vec::new();
-        let indices: Vec<_> = (triangles.flat_map(|number| self.triangle(number)))
-            .map(|index| {
-                *renumbered.entry(index).or_insert_with(|| {
-                    vertices.push(self.vertices.get(index as usize).copied().unwrap_or_default());
-                    vertices.len() as u32 - 1
-                })
-            })
-            .collect();
-        Mesh::new(Primitive::Triangles, &vertices, &indices)
     }
 
     /// Shortens the ray to its first hit, and gives that triangle's number.
@@ -198,9 +199,7 @@ impl Geometry {
     }
 
     fn bvh(&self) -> &Bvh {
-        self.derived
-            .bvh
-            .get_or_init(|| Bvh::new(self.triangles().size_hint().0, |number| self.corners(number)))
+        self.derived.bvh.get_or_init(|| Bvh::new(self.triangles().len(), |number| self.corners(number)))
     }
 
     /// At least the triangles that reach into a box.

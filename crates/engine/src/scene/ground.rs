@@ -248,7 +248,7 @@ impl Ground {
         let [columns, rows] = self.cells_of(number);
         painter.drawn.triangles += 2 * columns.len() * rows.len();
         let mesh = self.chunks[number].mesh.take().unwrap_or_else(|| Arc::new(self.mesh(columns, rows)));
-        painter.light(&self.surface, extent.sphere());
+        painter.light(&self.surface, extent);
         painter.draw(&mesh, &Mat4::from_translation(self.position), style);
         self.chunks[number].mesh = Some(mesh);
     }

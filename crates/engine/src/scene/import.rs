@@ -40,7 +40,7 @@ impl Geometry {
         fn column<T>(geometry: &Geometry, at: Option<usize>, value: fn(&Vertex) -> T) -> Vec<T> {
             geometry.vertices.iter().filter(|_| at.is_some()).map(value).collect()
         }
-        let whole = self.parts.is_empty().then(|| 0..self.triangles().count());
+        let whole = self.parts.is_empty().then(|| 0..self.triangles().len());
         let parts = self.parts.iter().cloned().chain(whole);
         Mesh {
             positions: self.positions().collect(),

@@ -44,12 +44,11 @@ impl Index {
             });
             let around = extent.sphere();
             if around.radius >= Sphere::EVERYWHERE.radius || test(around) {
-                let slots = (number * RUN..).zip(spheres);
-                found.extend(
-                    slots
-                        .filter(|(_, sphere)| sphere.radius >= 0.0 && test(**sphere))
-                        .map(|(slot, _)| ObjectId(slot as u32)),
-                );
+                for (slot, &sphere) in (number * RUN..).zip(spheres) {
+                    if sphere.radius >= 0.0 && test(sphere) {
+                        found.push(ObjectId(slot as u32));
+                    }
+                }
             }
         }
         found

@@ -37,6 +37,7 @@ mod shadows;
 mod shapes;
 mod surface;
 mod terrain;
+mod vertices;
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -7,7 +7,7 @@ use sombre_raster::{Convention, DrawList, Light, LightKind, MAX_LIGHTS, Mesh, Re
 
 use super::bounds::Frustum;
 use super::surface::Atmosphere;
-use super::{Camera, Lighting, Sphere, Surface};
+use super::{Camera, Extent, LampKind, Lighting, Sphere, Surface};
 
 /// What one camera drew.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,6 +28,7 @@ pub(super) struct Painter<'a> {
     pub drawn: Drawn,
     ambient: Vec3,
     lights: Vec<Light>,
+    only_directional: bool,
     chosen: Option<LightChoice>,
     /// Whether any chosen light makes highlights.
     highlights: bool,
@@ -50,6 +51,10 @@ impl<'a> Painter<'a> {
             drawn: Drawn::default(),
             ambient: lighting.ambient(),
             lights: lighting.lamps.values().filter(|lamp| lamp.on).map(|lamp| lamp.light()).collect(),
+            only_directional: lighting
+                .lamps
+                .values()
+                .all(|lamp| !lamp.on || lamp.kind == LampKind::Directional),
             chosen: None,
             highlights: false,
         }
@@ -71,11 +76,19 @@ impl<'a> Painter<'a> {
     }
 
     /// Chooses the lights for a surface that lies within `around`. Lamps out of range then cost nothing a vertex.
-    pub fn light(&mut self, surface: &Surface, around: Sphere) {
+    #[inline]
+    pub fn light(&mut self, surface: &Surface, around: Extent) {
         let ambient = match surface.ambient {
             true => self.ambient,
             false => Vec3::splat(surface.skin().is_some().into()),
         };
+        if self.only_directional && self.chosen.is_some_and(|chosen| chosen.0 == ambient) {
+            return;
+        }
+        self.choose_lights(ambient, around.sphere());
+    }
+
+    fn choose_lights(&mut self, ambient: Vec3, around: Sphere) {
         let reaches = |light: &Light| match light.kind {
             LightKind::Directional { .. } => true,
             LightKind::Point { position, range, .. } | LightKind::Spot { position, range, .. } => {
@@ -93,6 +106,7 @@ impl<'a> Painter<'a> {
         }
     }
 
+    #[inline]
     pub fn draw(&mut self, mesh: &Arc<Mesh>, matrix: &Mat4, style: &mut Style) {
         if let Some(material) = style.material.as_mut().filter(|_| !self.highlights) {
             material.specular = Vec3::ZERO;

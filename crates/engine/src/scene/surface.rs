@@ -214,6 +214,7 @@ impl Surface {
     }
 
     /// The style of one material's triangles. `alpha` stands in for the surface's own.
+    #[inline]
     pub(super) fn style(&self, part: usize, coloured: bool, alpha: Option<f32>, air: &Atmosphere) -> Style {
         let finish = self.finishes.get(part).or(self.finishes.last());
         let mut material = match finish.filter(|_| self.uses_materials) {

@@ -93,7 +93,7 @@ impl Terrain {
         if !self.patches.contains_key(&key) {
             self.patches.insert(key, Arc::new(self.mesh(key)));
         }
-        painter.light(&self.surface, extent.sphere());
+        painter.light(&self.surface, extent);
         painter.draw(&self.patches[&key], &Mat4::from_translation(origin), style);
         painter.drawn.triangles += 2 * (PATCH + 2).pow(2);
     }

@@ -64,7 +64,7 @@ impl Machine {
     /// then three vertices for each triangle.
     fn make_memblock_from_mesh(&mut self, memblock: i32, mesh: i32) -> Result {
         let geometry = self.world.meshes.get(mesh)?;
-        let (layout, count) = (geometry.layout(), geometry.triangles().size_hint().0 * 3);
+        let (layout, count) = (geometry.layout(), geometry.triangles().len() * 3);
         let size = count.saturating_mul(layout.words * 4).saturating_add(HEADER_WORDS * 4);
         let words: &mut [u32] = bytemuck::cast_slice_mut(self.memory.replace_memblock(memblock, size)?);
         let (header, vertices) = words.split_at_mut(HEADER_WORDS);
