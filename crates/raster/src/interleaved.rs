@@ -25,15 +25,15 @@ pub struct Interleaving {
 impl Mesh {
     /// Separate triangles from a vertex buffer, in one pass that is several times quicker than [`Mesh::unindexed`].
     /// Normals get unit length. A value that does not fit in the stride counts as missing.
-    pub fn interleaved(words: &[u32], layout: &Interleaving) -> Mesh {
+    ///
+    /// The memory of a `spare` mesh is used again, which halves the cost of replacing a large one in every frame.
+    pub fn interleaved(words: &[u32], layout: &Interleaving, spare: Option<Mesh>) -> Mesh {
         let stride = layout.stride.max(3);
         let triangles = words.len() / stride / 3;
-        let mut mesh = Mesh {
-            primitive: Primitive::Triangles,
-            clusters: Vec::new(),
-            blocks: Vec::with_capacity((3 * triangles).div_ceil(LANES)),
-            corners: Vec::with_capacity(triangles),
-        };
+        let (mut blocks, mut corners) = spare.map(|spare| (spare.blocks, spare.corners)).unwrap_or_default();
+        make_room(&mut blocks, (3 * triangles).div_ceil(LANES));
+        make_room(&mut corners, triangles);
+        let mut mesh = Mesh { primitive: Primitive::Triangles, clusters: Vec::new(), blocks, corners };
         let in_order: [[u8; 3]; CLUSTER_CORNERS / 3] =
             std::array::from_fn(|triangle| [0, 1, 2].map(|corner| (3 * triangle + corner) as u8));
         for cluster in words[..3 * triangles * stride].chunks(CLUSTER_CORNERS.saturating_mul(stride)) {
@@ -60,7 +60,7 @@ impl Mesh {
                 primitives: first_triangle..mesh.corners.len(),
                 // Sixteen triangles use three blocks.
                 used_blocks: std::array::from_fn::<_, { CLUSTER_PRIMITIVES / LANES }, _>(|group| {
-                    (0b111_u32 << (3 * group)) as u16 & present
+                    0b111_u16.unbounded_shl(3 * group as u32) & present
                 }),
             });
         }
@@ -97,6 +97,15 @@ impl Mesh {
         boxes
             .filter(|(low, high)| !(low.is_nan() || high.is_nan()))
             .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+    }
+}
+
+/// Empties `list`, and leaves it room for `count` items and not much more.
+fn make_room<T>(list: &mut Vec<T>, count: usize) {
+    if (count..=2 * count).contains(&list.capacity()) {
+        list.clear();
+    } else {
+        *list = Vec::with_capacity(count);
     }
 }
 
@@ -142,7 +151,8 @@ mod tests {
 
     #[test]
     fn a_buffer_makes_the_triangles_that_its_vertices_make() {
-        for count in [0, 2, 3, 48, 240, 243, 1000] {
+        let mut spare = None;
+        for count in [0, 2, 3, 48, 243, 240, 1000, 900] {
             let vertex = |n: u32| Vertex {
                 position: Vec3::new(n as f32, -(n as f32), 7.0),
                 normal: Vec3::AXES[n as usize % 3],
@@ -164,9 +174,11 @@ mod tests {
                     .collect::<Vec<_>>()
             };
             let layout = Interleaving { stride: 10, normal: Some(3), color: Some(9), uv: [Some(9), Some(6)] };
-            let mesh = Mesh::interleaved(&vertices.iter().flat_map(words).collect::<Vec<_>>(), &layout);
+            let mesh =
+                Mesh::interleaved(&vertices.iter().flat_map(words).collect::<Vec<_>>(), &layout, spare);
             assert!(mesh.corners().eq(vertices[..count as usize / 3 * 3].iter().copied()), "{count}");
             assert_eq!(mesh.bounds(), Mesh::unindexed(Primitive::Triangles, &vertices).bounds());
+            spare = Some(mesh);
         }
     }
 }

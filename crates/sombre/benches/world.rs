@@ -115,7 +115,7 @@ fn main() {
     };
     compare("1000 rays at 1,000,000 triangles", || rays(707), "at 1000", || rays(22));
 
-    // The object is behind the camera's far plane but for one corner, so it is prepared and then not drawn.
+    // One vertex is in view and the rest are past the camera's range, so the mesh is made ready but hardly drawn.
     let set_up = "make memblock 1, 12 + 196605 * 32
         write memblock dword 1, 0, 274 : write memblock dword 1, 4, 32 : write memblock dword 1, 8, 196605
         for v = 0 to 196604 : write memblock float 1, 20 + v * 32, 9000 * (v > 0) + 5 : write memblock float 1, 28 + v * 32, 1 : next v

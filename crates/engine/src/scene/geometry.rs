@@ -66,17 +66,19 @@ impl Geometry {
     }
 
     /// Separate triangles from vertices in a flexible format, `stride` words apart. Normals get unit length,
-    /// and vertices that make no whole triangle are left out.
+    /// and vertices that make no whole triangle are left out. A `spare` mesh lends its memory if it can.
     ///
     /// # Panics
     /// If `stride` is less than the layout needs.
-    pub fn from_words(layout: Layout, stride: usize, words: &[u32]) -> Geometry {
+    pub fn from_words(layout: Layout, stride: usize, words: &[u32], spare: Option<Geometry>) -> Geometry {
         assert!(stride >= layout.words);
         let words = &words[..words.len() / stride / 3 * 3 * stride];
         let uv = [layout.uvs[0], layout.uvs[1]];
+        let spare = spare.and_then(|spare| spare.vertices.packed().cloned()).and_then(Arc::into_inner);
         let mesh = Mesh::interleaved(
             words,
             &Interleaving { stride, normal: layout.normal, color: layout.diffuse, uv },
+            spare,
         );
         let vertices = Vertices::of_mesh(mesh, words.len() / stride);
         let mut geometry = Geometry { layout, vertices, ..Geometry::new(Vec::new(), Vec::new()) };
@@ -141,7 +143,7 @@ impl Geometry {
     }
 
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = [u32; 3]> {
-        let count = if self.vertices.len() == 0 { 0 } else { self.triangle_count() };
+        let count = if self.vertices.is_empty() { 0 } else { self.triangle_count() };
         (0..count).map(|number| self.triangle(number))
     }
 

@@ -274,7 +274,6 @@ impl Surface {
                 .fog
                 .filter(|_| self.fogged)
                 .map(|fog| if self.ghosted { Fog { color: 0, ..fog } } else { fog }),
-            ..Style::default()
         }
     }
 }

@@ -28,6 +28,10 @@ impl Vertices {
     pub fn len(&self) -> usize {
         self.packed.as_ref().map_or_else(|| self.deref().len(), |packed| packed.1)
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
 }
 
 impl From<Vec<Vertex>> for Vertices {

@@ -92,7 +92,10 @@ impl Machine {
         let needed = u64::from(count) * stride as u64;
         let vertices = usize::try_from(needed).ok().and_then(|needed| vertices.get(..needed));
         let vertices = vertices.ok_or_else(|| too_small(needed.saturating_add(3).saturating_mul(4)))?;
-        self.world.meshes.replace(mesh, Rc::new(Geometry::from_words(layout, stride, vertices))).map(drop)
+        let spare = self.world.replaced_mesh.take().and_then(Rc::into_inner);
+        let geometry = Geometry::from_words(layout, stride, vertices, spare);
+        self.world.replaced_mesh = self.world.meshes.replace(mesh, Rc::new(geometry))?;
+        Ok(())
     }
 }
 

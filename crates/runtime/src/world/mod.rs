@@ -70,6 +70,8 @@ pub(crate) struct World {
     scene: Scene,
     objects: Numbered<ObjectId>,
     meshes: Numbered<Rc<Geometry>>,
+    /// The last mesh that a memblock replaced. By the next time it is mostly out of use, and its memory can be taken.
+    replaced_mesh: Option<Rc<Geometry>>,
     shapes: ShapeCache,
     cameras: cameras::Cameras,
     files: models::Loaded,
@@ -93,6 +95,7 @@ impl World {
             scene,
             objects: Numbered::new(&OBJECTS),
             meshes: Numbered::new(&MESHES),
+            replaced_mesh: None,
             shapes: ShapeCache::default(),
             cameras: cameras::Cameras::default(),
             files: models::Loaded::default(),

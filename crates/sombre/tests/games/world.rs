@@ -153,10 +153,10 @@ fn glider_can_be_won_and_keeps_its_best_time() {
     let flown_for_us =
         source.replace("fly(rightkey() - leftkey(), upkey() - downkey(), spacekey())", "autopilot()");
     // A small screen keeps the test quick.
+    let source = format!("set display mode 256, 64, 32 : set camera view 0, 0, 8, 8\n{flown_for_us}");
     let game =
-        Game::new(&format!("set display mode 256, 64, 32 : set camera view 0, 0, 8, 8\n{flown_for_us}"));
-    let game = game.with("input.txt", "3 press enter\n4 release enter");
-    game.run("--frames 2600");
-    let best: f32 = std::fs::read_to_string(game.path("best.txt")).unwrap().trim().parse().unwrap();
+        Game::new("").with("glider/glider.dba", source).with("input.txt", "3 press enter\n4 release enter");
+    assert_eq!(game.sombre("run glider --headless --input input.txt --frames 2600").status, 0);
+    let best: f32 = std::fs::read_to_string(game.path("glider/best.txt")).unwrap().trim().parse().unwrap();
     assert!((20.0..45.0).contains(&best), "{best}");
 }
