@@ -2,6 +2,7 @@
 //!
 //! The readers take bytes and touch no files: whatever a model refers to comes through [`Source::sibling`].
 
+mod ase;
 mod bytes;
 mod corners;
 pub mod dbo;
@@ -12,6 +13,7 @@ mod md2;
 mod mesh;
 mod model;
 mod obj;
+pub mod p3d;
 mod studio;
 pub mod x;
 
@@ -80,12 +82,18 @@ pub fn read(mut source: Source) -> Result<Model> {
         _ if bytes.starts_with(b"IDP2") => md2::read(bytes),
         _ if bytes.starts_with(dbo::MAGIC) => dbo::read(bytes),
         _ if bytes.starts_with(b"glTF") => gltf::read(&mut source),
+        _ if bytes.starts_with(&sombre_pocket::file::P3D_MAGIC) => p3d::read(&mut source),
+        "ase" => ase::read(&mut source),
         "x" => x::read(bytes, source.creases),
         "3ds" => studio::read(bytes, source.creases),
         "gltf" => gltf::read(&mut source),
         "obj" => obj::read(&mut source),
-        "md2" | "dbo" | "glb" => Err(Error::new(format!("it does not start as a .{extension} file does"))),
-        _ => Err(Error::new("not a known kind of model; .x, .3ds, .md2, .dbo, .gltf, .glb and .obj are")),
+        "md2" | "dbo" | "glb" | "p3d" => {
+            Err(Error::new(format!("it does not start as a .{extension} file does")))
+        }
+        _ => Err(Error::new(
+            "not a known kind of model; .x, .3ds, .ase, .p3d, .md2, .dbo, .gltf, .glb and .obj are",
+        )),
     };
     model.and_then(Model::validated).map_err(|error| Error { file: source.name.to_owned(), ..error })
 }

@@ -13,7 +13,13 @@
 
 #![no_std]
 
+mod ghost_forest;
+mod lander;
+mod lander_flame;
+mod lander_parts;
 mod quad;
+mod sky;
+mod solar_system;
 
 pub use sombre_pocket::{Error, Pocket, rgb888};
 
@@ -88,6 +94,11 @@ macro_rules! demos {
 
 demos! {
     "quad", quad::Quad, "arrows: turn the quad";
+    "lander", lander::Lander, "left, right: set the direction of spin";
+    "lander-parts", lander_parts::LanderParts, "left, right: turn the module";
+    "lander-flame", lander_flame::LanderFlame, "up: raise the power, left, right: steer";
+    "solar-system", solar_system::SolarSystem, "left, right: wind time, up, down: tilt";
+    "ghost-forest", ghost_forest::GhostForest, "left, right: turn, up: run, down: walk back";
 }
 
 /// A demo that is running.

@@ -3,6 +3,7 @@
 mod build;
 mod cache;
 mod check;
+mod convert;
 mod doc;
 mod native;
 mod new;
@@ -12,6 +13,7 @@ mod program;
 mod reference;
 mod run;
 mod view;
+mod view_pocket;
 mod watch;
 mod web;
 
@@ -40,6 +42,8 @@ enum Action {
     Check(check::Arguments),
     /// Show a 3D model, to turn with the mouse or the arrow keys
     View(view::Arguments),
+    /// Turn a 3D scene into the .p3d and .tex files that Pocket draws
+    Convert(convert::Arguments),
     /// Show the help for a BASIC command
     Doc(doc::Arguments),
     /// Start a small game in a new folder
@@ -71,6 +75,7 @@ fn act(action: Action) -> anyhow::Result<ExitCode> {
         Action::Run(arguments) => run::run(arguments),
         Action::Check(arguments) => Ok(check::check(&arguments)),
         Action::View(arguments) => view::view(arguments),
+        Action::Convert(arguments) => convert::convert(arguments),
         Action::Doc(arguments) => doc::show(&arguments),
         Action::New { folder } => new::start_game(&folder),
         Action::Build(arguments) => build::build(&arguments),

@@ -24,7 +24,7 @@ const HELP: &str = "drag or arrows: turn, wheel or + -: zoom, space: play, w: wi
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A .x, .3ds, .md2, .dbo, .gltf, .glb or .obj file
+    /// A .x, .3ds, .ase, .p3d, .md2, .dbo, .gltf, .glb or .obj file
     model: PathBuf,
 
     #[command(flatten)]
@@ -57,6 +57,10 @@ pub fn view(arguments: Arguments) -> Result<ExitCode> {
         model.nodes.iter().filter_map(|node| Some(model.meshes[node.mesh?].indices.len() / 3)).sum();
     println!("{name}: {triangles} triangles, {} limbs, {} frames", model.nodes.len(), model.frames());
 
+    if bytes.starts_with(&sombre_pocket::file::P3D_MAGIC) {
+        let tex = read(&path.with_extension("tex").file_name().unwrap_or_default().to_string_lossy())?;
+        return crate::view_pocket::view(name, bytes, tex, &arguments.options);
+    }
     let threads = arguments.threads.unwrap_or(0).into();
     sombre_host::run(&arguments.options, crate::native::STACK_SIZE, move |mut host| {
         host.set_window(WindowSetting::Title(format!("{name} ({HELP})")));

@@ -1,0 +1,239 @@
+//! Finds a texture's frames, decides what is transparent, and reduces them to Pocket's texels.
+
+use std::collections::HashSet;
+use std::io::Cursor;
+
+use image::imageops::{FilterType, resize};
+use image::{ImageFormat, Rgba, RgbaImage};
+use sombre_pocket::Texel;
+
+use super::geometry::Used;
+use super::{Options, Sibling};
+use crate::{Error, Material, Result, Texture};
+
+const MAX_FRAMES: usize = 1024;
+/// 256 MiB, in all of a scene's frames together.
+const MAX_TEXELS: usize = 1 << 27;
+
+pub(super) struct Picture {
+    pub width: u32,
+    pub height: u32,
+    pub frames: usize,
+    pub texels: Vec<Texel>,
+}
+
+/// Decodes BMP, GIF, JPEG, PNG and TGA.
+pub fn decode_picture(bytes: &[u8]) -> std::result::Result<RgbaImage, String> {
+    // TGA has no signature.
+    let image = image::load_from_memory(bytes)
+        .or_else(|error| image::load_from_memory_with_format(bytes, ImageFormat::Tga).or(Err(error)));
+    let mut image = image.map_err(|error| error.to_string())?.into_rgba8();
+    if let Some(alphas) = undeclared_bmp_alpha(bytes, image.width() as usize) {
+        image.pixels_mut().zip(alphas).for_each(|(pixel, alpha)| pixel[3] = alpha);
+    }
+    Ok(image)
+}
+
+/// Paint programs keep alpha in the spare byte of a plain 32-bit BMP. Where they have none, it is all zero.
+fn undeclared_bmp_alpha(file: &[u8], width: usize) -> Option<Vec<u8>> {
+    let word = |at: usize| Some(i32::from_le_bytes(*file.get(at..)?.first_chunk()?));
+    if !file.starts_with(b"BM") || word(26)? >> 16 != 32 || word(30)? != 0 {
+        return None;
+    }
+    let (pixels, height) = (file.get(word(10)? as usize..)?, word(22)?);
+    let mut rows: Vec<_> =
+        pixels.chunks_exact(width.max(1) * 4).take(height.unsigned_abs() as usize).collect();
+    if height > 0 {
+        rows.reverse();
+    }
+    let alphas: Vec<_> = rows.into_iter().flatten().copied().skip(3).step_by(4).collect();
+    alphas.iter().any(|&alpha| alpha != 0).then_some(alphas)
+}
+
+pub(super) fn png(image: &RgbaImage) -> Option<std::sync::Arc<[u8]>> {
+    let mut file = Cursor::new(Vec::new());
+    image.write_to(&mut file, ImageFormat::Png).ok()?;
+    Some(file.into_inner().into())
+}
+
+/// Lets a renderer that knows nothing of `.ifl` lists, `#k` and binary alpha show the texture's first frame as
+/// Pocket would.
+pub(crate) fn settle_texture(material: &mut Material, sibling: &mut Sibling) {
+    let Some(texture) = &mut material.texture else { return };
+    let Some(first) = frames(texture, sibling, None).ok().and_then(|frames| frames.into_iter().next()) else {
+        return;
+    };
+    let Some(mut image) = find(&first, sibling).and_then(|found| decode_picture(&found.1).ok()) else {
+        return;
+    };
+    material.transparent = cut_out(&mut image, [texture, &first]);
+    if material.transparent || is_list(texture) {
+        texture.embedded = png(&image);
+    }
+}
+
+pub(super) fn load_all(
+    textures: &[Used],
+    sibling: &mut Sibling,
+    options: &Options,
+    notes: &mut Vec<String>,
+) -> Result<Vec<Picture>> {
+    let named = textures.iter().map(|(texture, _)| file_name(&texture.path).to_lowercase()).collect();
+    let mut room = MAX_TEXELS;
+    let mut load = |texture: &Texture| {
+        let mut picture = Picture { width: 0, height: 0, frames: 0, texels: Vec::new() };
+        let mut first_size = None;
+        for (number, frame) in frames(texture, sibling, Some(&named))?.iter().enumerate() {
+            let about = |problem: &str| {
+                if frame.path == texture.path {
+                    problem.to_owned()
+                } else {
+                    format!("has a frame, `{}`, that {problem}", frame.path)
+                }
+            };
+            let bytes =
+                frame.embedded.as_deref().map(<[u8]>::to_vec).or_else(|| Some(find(frame, sibling)?.1));
+            let bytes = bytes.ok_or_else(|| about("was not found beside the model"))?;
+            let mut image =
+                (options.decode)(&bytes).map_err(|cause| about(&format!("cannot be read: {cause}")))?;
+            let size = *first_size.get_or_insert(image.dimensions());
+            if size != image.dimensions() && !is_list(texture) {
+                break;
+            }
+            cut_out(&mut image, [texture, frame]);
+            let side = |side: u32| side.next_power_of_two().min(options.max_texture_side);
+            (picture.width, picture.height, picture.frames) = (side(size.0), side(size.1), number + 1);
+            room = room
+                .checked_sub((picture.width * picture.height) as usize)
+                .ok_or("takes the textures past 256 MiB")?;
+            picture.texels.extend(reduce(&image, picture.width, picture.height));
+        }
+        let name = file_name(&texture.path);
+        if let Some((width, height)) = first_size.filter(|&size| size != (picture.width, picture.height)) {
+            notes.push(format!(
+                "`{name}` is resized from {width}x{height} to {}x{}",
+                picture.width, picture.height
+            ));
+        }
+        if picture.frames > 1 && !is_list(texture) {
+            notes.push(format!(
+                "`{name}` starts a numbered sequence, so it is animated with {} frames",
+                picture.frames
+            ));
+        }
+        if picture.texels.iter().all(|&texel| texel == Texel::KEY) {
+            notes.push(format!("every texel of `{name}` is transparent"));
+        }
+        Ok::<_, String>(picture)
+    };
+    textures
+        .iter()
+        .map(|(texture, user)| {
+            load(texture).map_err(|problem| {
+                Error::new(format!("the texture of {user}, `{}`, {problem}", texture.path))
+            })
+        })
+        .collect()
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn is_list(texture: &Texture) -> bool {
+    texture.path.to_ascii_lowercase().ends_with(".ifl")
+}
+
+/// Where the file really is, and its bytes.
+fn find(texture: &Texture, sibling: &mut Sibling) -> Option<(String, Vec<u8>)> {
+    let mut paths = texture.candidates().into_iter();
+    paths.find_map(|path| sibling(&path).map(|bytes| (path, bytes)))
+}
+
+/// The texture's frames. A numbered sequence is followed only if `named` is given, and not if the model uses
+/// its next picture as a texture of its own: `wall1` and `wall2` are then just two walls.
+fn frames(
+    texture: &Texture,
+    sibling: &mut Sibling,
+    named: Option<&HashSet<String>>,
+) -> std::result::Result<Vec<Texture>, String> {
+    let found = find(texture, sibling);
+    if is_list(texture) {
+        let (path, list) = found
+            .filter(|found| found.0.to_ascii_lowercase().ends_with(".ifl"))
+            .ok_or("was not found beside the model")?;
+        return listed(&path, &sombre_platform::text::decode(&list));
+    }
+    let mut frames = vec![texture.clone()];
+    if let (Some((mut path, _)), Some(named)) = (found, named) {
+        let is_named =
+            |path: Option<String>| path.is_some_and(|path| named.contains(&file_name(&path).to_lowercase()));
+        let one_of_a_set = is_named(renumbered(&texture.path, -1));
+        while let Some(next) = renumbered(&path, 1).filter(|_| !one_of_a_set && frames.len() < MAX_FRAMES) {
+            if is_named(renumbered(&texture.path, frames.len() as i64)) || sibling(&next).is_none() {
+                break;
+            }
+            frames.extend(Texture::named(&next));
+            path = next;
+        }
+    }
+    Ok(frames)
+}
+
+/// The path with `by` added to the number that ends its stem, or that comes just before a closing `#k`.
+fn renumbered(path: &str, by: i64) -> Option<String> {
+    let stem = &path[..path.rfind('.')?];
+    let stem = stem.strip_suffix("#k").or(stem.strip_suffix("#K")).unwrap_or(stem);
+    let start = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let digits = &stem[start.len()..];
+    let number = digits.parse::<u64>().ok()?.checked_add_signed(by)?;
+    Some(format!("{start}{number:0width$}{}", &path[stem.len()..], width = digits.len()))
+}
+
+/// An `.ifl` list has a picture a line, perhaps followed by the number of frames that it lasts.
+fn listed(path: &str, list: &str) -> std::result::Result<Vec<Texture>, String> {
+    let folder = &path[..path.len() - file_name(path).len()];
+    let mut frames = Vec::new();
+    for line in
+        list.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty() && !line.starts_with(';'))
+    {
+        let counted =
+            line.rsplit_once([' ', '\t']).and_then(|(name, count)| Some((name, count.parse().ok()?)));
+        let (name, count): (_, usize) = counted.unwrap_or((line, 1));
+        if count > MAX_FRAMES - frames.len() {
+            return Err(format!("lists more than {MAX_FRAMES} frames"));
+        }
+        // A frame lies beside the list, under whatever folders its author had.
+        let name = name.trim().trim_matches('"');
+        let name = if name.contains(':') || name.starts_with(['/', '\\']) { file_name(name) } else { name };
+        frames
+            .extend(std::iter::repeat_n(Texture { path: format!("{folder}{name}"), embedded: None }, count));
+    }
+    if frames.is_empty() { Err("lists no picture".into()) } else { Ok(frames) }
+}
+
+/// Makes each pixel opaque, or transparent black. Tells whether any is transparent.
+fn cut_out(image: &mut RgbaImage, names: [&Texture; 2]) -> bool {
+    let by_darkness =
+        names.iter().any(|texture| file_name(&texture.path).to_ascii_lowercase().contains("#k"));
+    let mut any = false;
+    for Rgba(pixel) in image.pixels_mut() {
+        let [red, green, blue, alpha] = *pixel;
+        let clear = alpha < 128 || (by_darkness && red.max(green).max(blue) < 64);
+        *pixel = if clear { [0; 4] } else { [red, green, blue, 255] };
+        any |= clear;
+    }
+    any
+}
+
+fn reduce(image: &RgbaImage, width: u32, height: u32) -> Vec<Texel> {
+    let shrinks = width < image.width() || height < image.height();
+    let fitted =
+        resize(image, width, height, if shrinks { FilterType::Triangle } else { FilterType::Nearest });
+    let texel = |&Rgba([red, green, blue, alpha]): &Rgba<u8>| {
+        // Transparent pixels were black, so dividing by alpha leaves no dark fringe.
+        let restore = |part: u8| (u32::from(part) * 255 / u32::from(alpha)).min(255) as u8;
+        if alpha < 128 { Texel::KEY } else { Texel::rgb(restore(red), restore(green), restore(blue)) }
+    };
+    fitted.pixels().map(texel).collect()
+}
