@@ -9,6 +9,9 @@ use super::{CALL, function_index};
 use crate::Commands;
 use crate::ir::{BlockId, Call, Callee, Exit, Expr, Op, Routine, SiteId, Stmt, Width};
 
+/// So many are tested one by one, which costs less than a jump through a table.
+const FEW_CASES: usize = 4;
+
 pub(super) struct Body {
     pub code: Function,
     /// Where each call instruction lies in `code`.
@@ -96,8 +99,15 @@ impl Writer<'_> {
             Exit::Switch(index, targets) => {
                 let mut labels: Vec<u32> = targets.iter().map(|&target| self.label(place, target)).collect();
                 let default = labels.pop().unwrap_or_default();
-                self.expr(index);
-                self.put(Instruction::BrTable(labels.into(), default));
+                if labels.len() > FEW_CASES {
+                    self.expr(index);
+                    return self.put(Instruction::BrTable(labels.into(), default));
+                }
+                for (case, label) in (0..).zip(labels) {
+                    self.expr(&index.clone().with(Op::I32Eq, Expr::I32(case)));
+                    self.put(Instruction::BrIf(label));
+                }
+                self.put(Instruction::Br(default));
             }
             Exit::Return(value) => {
                 value.iter().for_each(|value| self.expr(value));

@@ -95,14 +95,9 @@ impl Lowerer<'_> {
         Value::integer(0)
     }
 
-    /// Calls the form of a command that best fits one value, or a result of that type.
-    pub fn best_form(&self, name: &str, ty: Type, by_result: bool) -> Option<usize> {
-        let cost = |form: &Signature| match (by_result, form.parameters.first().map(|first| first.kind)) {
-            (true, _) => misfit(ty, form.returns.filter(|_| form.required == 0)?),
-            (false, Some(Kind::Value(first))) if form.role != Role::Unavailable => misfit(ty, first),
-            (false, Some(Kind::Any)) => Some(0),
-            _ => None,
-        };
+    /// The form of a command whose result best fits a type.
+    pub fn form_giving(&self, name: &str, ty: Type) -> Option<usize> {
+        let cost = |form: &Signature| misfit(ty, form.returns?);
         Some(self.commands.forms(name).filter_map(|(number, form)| Some((cost(form)?, number))).min()?.1)
     }
 

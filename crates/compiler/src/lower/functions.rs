@@ -7,6 +7,7 @@ use super::Lowerer;
 use super::builder::Builder;
 use super::convert::width;
 use super::expressions::Value;
+use super::places::Place;
 use super::records::{Ty, type_by_suffix};
 use crate::Span;
 use crate::index::{SymbolId, SymbolKind};
@@ -15,6 +16,8 @@ use crate::syntax::ast::{self, Expression, Path, Reach, StatementKind, Word};
 
 /// What WebAssembly engines allow. A user type counts once for each value in it.
 const MAX_PARAMETERS: usize = 1000;
+/// In a function of more bytes of source, locals would take time and memory that grow with the square of its length.
+const HUGE: u32 = 48 << 10;
 /// How often result types are worked out again, for results that are calls of later functions.
 const INFERENCE_ROUNDS: usize = 8;
 
@@ -25,6 +28,8 @@ pub(super) struct Function {
     result: Option<Type>,
     /// Its first line, for messages.
     header: Span,
+    /// Its variables live in memory, as the main program's do.
+    pub is_huge: bool,
 }
 
 #[derive(Default)]
@@ -60,8 +65,16 @@ impl Lowerer<'_> {
             let parameters =
                 function.parameters.iter().map(|parameter| self.declared_type(parameter)).collect();
             let result = result_expression(function).map(|_| type_by_suffix(self.text(name.word)));
-            let routine = self.reserve_routine();
-            self.functions.list.push(Function { symbol, routine, parameters, result, header: name.span });
+            let (routine, is_huge) =
+                (self.reserve_routine(), function.extent.end - function.extent.start > HUGE);
+            self.functions.list.push(Function {
+                symbol,
+                routine,
+                parameters,
+                result,
+                header: name.span,
+                is_huge,
+            });
         }
     }
 
@@ -111,7 +124,9 @@ impl Lowerer<'_> {
     pub fn function_body(&mut self, number: usize, function: &ast::Function) {
         let first_variable = self.variables.list.len();
         self.begin_function(number, function);
-        if self.code.routine.parameters > MAX_PARAMETERS {
+        let parameters =
+            self.functions.list[number].parameters.iter().map(|&ty| self.records.leaves(ty).len()).sum();
+        if parameters > MAX_PARAMETERS {
             self.diagnostics.error(
                 function.name.span,
                 format!("the parameters hold more than the limit of {MAX_PARAMETERS} values"),
@@ -134,7 +149,10 @@ impl Lowerer<'_> {
 
         arrays.iter().for_each(|&array| _ = self.call_service(Service::LeaveLocalArray, [array.into()]));
         for variable in first_variable..self.variables.list.len() {
-            let place = super::places::Place { variable: None, ..self.variable_place(variable) };
+            if !self.counts_references(variable) {
+                continue;
+            }
+            let place = Place { variable: None, ..self.variable_place(variable) };
             for (leaf, _) in self.leaves(place).into_iter().filter(|(_, ty)| *ty == Type::String) {
                 let text = self.load(leaf, Type::String).expr;
                 self.release_string(text);
@@ -143,6 +161,36 @@ impl Lowerer<'_> {
         let body = std::mem::replace(&mut self.code, Builder::new())
             .finish(Exit::Return(result.map(|_| Expr::Local(result_local))));
         self.routines[routine] = Routine { result: result.map(width), span: function.name.span, ..body };
+        if self.functions.list[number].is_huge {
+            self.wrap_huge_function(routine, first_variable, parameters);
+        }
+    }
+
+    /// Puts a routine in front of the body, which gives each call fresh variables and brings the caller's back after it.
+    fn wrap_huge_function(&mut self, routine: RoutineId, first_variable: usize, parameters: usize) {
+        let (body, Routine { result, span, .. }) = (self.reserve_routine(), self.routines[routine].clone());
+        self.routines.swap(routine, body);
+        let places = (first_variable..self.variables.list.len())
+            .map(|variable| Place { variable: None, ..self.variable_place(variable) });
+        let leaves: Vec<_> =
+            places.collect::<Vec<_>>().into_iter().flat_map(|place| self.leaves(place)).collect();
+        self.code.routine.locals = leaves[..parameters].iter().map(|leaf| width(leaf.1)).collect();
+        self.statement = None;
+        let mut saved = Vec::new();
+        for (at, (leaf, ty)) in leaves.iter().cloned().enumerate() {
+            let old = self.load(leaf.clone(), ty).expr;
+            saved.push(self.code.snapshot(old, width(ty)));
+            self.store_raw(
+                leaf,
+                ty,
+                if at < parameters { Expr::Local(at as Local) } else { Expr::zero(width(ty)) },
+            );
+        }
+        let value = self.emit_call(Callee::Routine(body), Vec::new(), result);
+        leaves.into_iter().zip(saved).for_each(|((leaf, ty), old)| self.store_raw(leaf, ty, old));
+        let wrapper =
+            std::mem::replace(&mut self.code, Builder::new()).finish(Exit::Return(result.map(|_| value)));
+        self.routines[routine] = Routine { parameters, result, span, ..wrapper };
     }
 
     fn set_result(&mut self, value: &Expression) {
@@ -180,7 +228,7 @@ impl Lowerer<'_> {
                 .error(path.name.span, format!("`{name}` is an array, and nothing is done with it here"));
             return Value::bad(Type::Integer);
         };
-        let &Function { symbol, routine, ref parameters, result, header } = &self.functions.list[number];
+        let &Function { symbol, routine, ref parameters, result, header, .. } = &self.functions.list[number];
         self.index.refer(path.name.span, symbol);
         let parameters = parameters.clone();
         let fault = if given.len() != parameters.len() {

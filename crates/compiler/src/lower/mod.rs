@@ -4,6 +4,7 @@ mod arithmetic;
 mod arrays;
 mod builder;
 mod calls;
+mod characters;
 mod control;
 mod convert;
 mod expressions;
@@ -100,6 +101,7 @@ pub(crate) fn lower(
     };
     lowerer.write_string_helpers();
     let statements = all_statements(program);
+    lowerer.variables.counted = characters::counted_variables(&statements, &program.functions);
     lowerer.declare_records(&program.types);
     lowerer.declare_functions(&program.functions);
     lowerer.declare_globals(&statements);

@@ -162,7 +162,7 @@ impl Lowerer<'_> {
         let as_bits = matches!(place.location, Location::Pointer(_)) && value.ty.is_float();
         let basic = if as_bits { Type::Float } else { basic };
         let value = self.convert(value, basic, span);
-        if basic != Type::String {
+        if basic != Type::String || place.variable.is_some_and(|variable| !self.counts_references(variable)) {
             return self.store_raw(place, basic, value.expr);
         }
         let (value, place) = (self.own(value), self.checked(place));

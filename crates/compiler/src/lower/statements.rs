@@ -156,23 +156,16 @@ impl Lowerer<'_> {
         }
     }
 
-    /// The items become one string, for the command `name`.
-    fn print(&mut self, items: &[Expression], name: &'static str, span: Span) {
-        self.begin_statement(span, items);
-        let mut line: Option<Value> = None;
-        for item in items {
-            let so_far = line.map(|so_far| self.own(so_far));
-            let mut text = self.value(item);
-            if let Some(form) = self.best_form("str$", text.ty, false).filter(|_| !text.is_bad) {
-                text = self.invoke(form, vec![text], item.span);
+    /// The command `last` prints the last item, and `printc` those before it.
+    fn print(&mut self, items: &[Expression], last: &'static str, span: Span) {
+        for at in 0..items.len().max(1) {
+            self.begin_statement(span, items.get(at));
+            let value = items.get(at).map_or(Value::new(Expr::I32(0), Type::String), |item| self.value(item));
+            if let Some((form, _)) =
+                self.commands.forms(if at + 1 < items.len() { "printc" } else { last }).next()
+            {
+                self.invoke(form, vec![value], span);
             }
-            line = Some(match so_far {
-                Some(so_far) => self.join(so_far, text),
-                None => text,
-            });
-        }
-        if let Some(form) = self.best_form(name, Type::String, false) {
-            self.invoke(form, vec![line.unwrap_or(Value::new(Expr::I32(0), Type::String))], span);
         }
     }
 
@@ -186,7 +179,7 @@ impl Lowerer<'_> {
         }
         self.begin_statement(span, [target]);
         if let Some((place, ty)) = self.single_place(target)
-            && let Some(form) = self.best_form("input", ty, true)
+            && let Some(form) = self.form_giving("input", ty)
         {
             let typed = self.invoke(form, Vec::new(), span);
             self.store(place, ty, typed, target.span);

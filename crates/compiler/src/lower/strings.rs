@@ -15,7 +15,6 @@ use crate::syntax::ast::{Expression, ExpressionKind, Operator};
 /// The compiler's own routines, by their numbers. They are inlined where that pays, like any others.
 #[derive(Clone, Copy)]
 enum Helper {
-    Free,
     Release,
     AppendToCopy,
     Append,
@@ -43,19 +42,7 @@ impl Lowerer<'_> {
     pub fn write_string_helpers(&mut self) {
         self.statics.cells.push((REFERENCES, EMPTY_REFERENCES));
         let (first, second, free_list) = (&Expr::Local(0), &Expr::Local(1), &Expr::from(FREE_STRINGS));
-        self.helper(1, |this| {
-            let recycle = |this: &mut Self| {
-                this.code.emit(set_field(first, REFERENCES, field(free_list, 0)));
-                this.code.emit(set_field(free_list, 0, first));
-            };
-            let free = |this: &mut Self| _ = this.call_service(Service::FreeString, [first.clone()]);
-            this.either(field(first, CAPACITY).with(Op::I32Ne, SMALL), true, free, recycle);
-        });
-        self.helper(1, |this| {
-            let left = this.code.snapshot(field(first, REFERENCES).with(Op::I32Sub, 1), Width::I32);
-            this.code.emit(set_field(first, REFERENCES, &left));
-            this.rarely(left.apply(Op::I32Eqz), |this| _ = this.call_helper(Helper::Free, [first.clone()]));
-        });
+        self.helper(1, |this| this.release_in_line(first));
         self.helper(2, |this| {
             let copy = this.code.snapshot(field(free_list, 0), Width::I32);
             let in_runtime = |this: &mut Self| {
@@ -78,6 +65,19 @@ impl Lowerer<'_> {
             };
             this.append_if_short(first, [field(first, CAPACITY), is_shared], to_copy, |_| {});
         });
+    }
+
+    fn release_in_line(&mut self, text: &Expr) {
+        let left = self.code.snapshot(field(text, REFERENCES).with(Op::I32Sub, 1), Width::I32);
+        self.code.emit(set_field(text, REFERENCES, &left));
+        let recycle = |this: &mut Self| {
+            let free_list = &Expr::from(FREE_STRINGS);
+            this.code.emit(set_field(text, REFERENCES, field(free_list, 0)));
+            this.code.emit(set_field(free_list, 0, text));
+        };
+        let free = |this: &mut Self| _ = this.call_service(Service::FreeString, [text.clone()]);
+        let is_large = field(text, CAPACITY).with(Op::I32Ne, SMALL);
+        self.either(left.apply(Op::I32Eqz), false, |this| this.either(is_large, true, free, recycle), |_| {});
     }
 
     /// Inside a helper: joins its two strings in `target`, after `prepare`, if one vector holds the second and
@@ -107,7 +107,7 @@ impl Lowerer<'_> {
                 this.code.emit(Stmt::CopyVector(bytes_at(target, start), bytes_at(second, 0)));
                 this.code.emit(set_field(target, LENGTH, total));
                 if target != first {
-                    this.release_string(first.clone());
+                    this.release_in_line(first);
                     this.code.emit(Stmt::Set(0, target.clone()));
                 }
             },

@@ -29,6 +29,7 @@ pub(super) struct Variables {
     pub globals: FxHashMap<Word, usize>,
     /// Those of the current function, or of the main program.
     pub scope: FxHashMap<Word, usize>,
+    pub counted: super::characters::Counted,
 }
 
 impl Variables {
@@ -85,7 +86,7 @@ impl Lowerer<'_> {
     }
 
     fn make_variable(&mut self, name: Name, ty: Ty, kind: SymbolKind, declared: bool) -> usize {
-        let location = if self.function.is_some() {
+        let location = if self.function.is_some_and(|function| !self.functions.list[function].is_huge) {
             let first = self.code.routine.locals.len() as u32;
             self.code
                 .routine

@@ -22,7 +22,7 @@ pub(crate) fn edit_line(line: &mut String, typed: char, limit: usize) {
 impl Machine {
     /// Prints a `value` at the cursor and starts a new line, scrolling the screen when it is full. Several values may
     /// follow each other, parted by `;` or `,`, and a `;` at the end stays on the line.
-    fn print(&mut self, value: Option<Value>) {
+    pub(crate) fn print(&mut self, value: Option<Value>) {
         value.into_iter().for_each(|value| self.printc(value));
         self.new_line();
     }

@@ -5,7 +5,7 @@ use sombre_platform::files::{Entry, FilePath};
 
 use super::tolerate;
 use crate::system::ChecklistItem;
-use crate::{Error, Machine, Result, commands};
+use crate::{Error, Machine, Result, Value, commands};
 
 #[commands]
 impl Machine {
@@ -65,6 +65,20 @@ impl Machine {
     fn perform_checklist_for_drives(&mut self) {
         self.checklist =
             Some(vec![ChecklistItem { text: self.documents_folder() + "\\", ..ChecklistItem::default() }]);
+    }
+
+    /// Prints the current folder's name and what it holds.
+    fn dir(&mut self) -> Result {
+        let line = |entry: Entry| if entry.is_folder { format!("<dir>{}", entry.name) } else { entry.name };
+        for line in [self.get_dir() + ":"].into_iter().chain(self.current_entries()?.into_iter().map(line)) {
+            self.print(Some(Value::String(line)));
+        }
+        Ok(())
+    }
+
+    /// Prints the program's own folder, which stands in for the drives.
+    fn drivelist(&mut self) {
+        self.print(Some(Value::String(self.documents_folder())));
     }
 
     /// Starts a walk through the current folder, at ".".

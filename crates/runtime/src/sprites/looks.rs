@@ -44,8 +44,8 @@ impl Machine {
         Ok(())
     }
 
-    /// Has nothing to act on here: a sprite always takes the size of its new image.
-    fn set_sprite_resize(&self, _mode: i32) {}
+    /// Has nothing to act on here: a sprite always takes the size of its new image, on a screen of any shape.
+    fn set_sprite_resize(&self, _mode: i32, _x_offset: Option<f32>, _x_stretch: Option<f32>) {}
 
     /// With `smooth` 1, all scaled and turned sprites are filtered.
     fn set_sprite_filter_mode(&mut self, smooth: bool) {

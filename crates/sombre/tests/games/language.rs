@@ -48,8 +48,10 @@ fn floats_convert_and_print_as_the_original_does() {
         ("int(big#)", "-2147483648"),
         ("d", "4294967295"),
         ("1.0/zero#", "0"),
-        ("0.1", "0.10000000149"),
-        ("big#*big#", "1.00000002004e+020"),
+        ("str$(0.1)", "0.10000000149"),
+        ("0.1", "0.1"),
+        ("1234567.5", "1.23457e+006"),
+        ("str$(big#*big#)", "1.00000002004e+020"),
         ("2.5 and 1.5", "0"),
         ("7.5 mod -2", "1.5"),
         ("low/-1", "-2147483648"),
@@ -78,6 +80,16 @@ fn strings_are_values_however_they_grow() {
         ("mid$(a$,4)=\"\"", "1"),
     ];
     values(setup, &cases, "function spoil()\ng$=\"lost\"\nendfunction \"!\"");
+}
+
+#[test]
+fn a_variable_of_single_characters_mixes_with_others() {
+    let setup = "for i=1 to 3 : c$=mid$(\"a\"+str$(i)+\"м\",i) : kept$=c$ : all$=all$+c$ : c$=\"\" : next";
+    values(
+        setup,
+        &[("all$;kept$", "a2мм"), ("first$(all$);first$(kept$)", "aм")],
+        "function first$(s$)\nc$=mid$(s$,1)\nendfunction c$",
+    );
 }
 
 #[test]

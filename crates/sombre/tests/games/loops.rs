@@ -65,6 +65,16 @@ fn a_call_that_shrinks_an_array_is_noticed() {
 }
 
 #[test]
+fn a_huge_function_has_fresh_variables_on_each_call() {
+    let padding =
+        "rem This only makes the function long enough to keep its variables in memory.\n".repeat(700);
+    let source = format!(
+        "print f$(3,\"x\");f$(0,\"y\")\nend\nfunction f$(n,s$)\n{padding}inc own,n : s$=s$+str$(own)\nif n then below$=f$(n-1,s$)\nendfunction below$+str$(own)+s$"
+    );
+    assert_eq!(prints(&source), ["0x32101x3212x323x30y0"]);
+}
+
+#[test]
 fn a_main_program_that_is_cut_into_routines_runs_as_one() {
     let body: String =
         (0..3000).map(|label| format!("l{label}:\nif n && 1 then n=n*3+{label} else n=n/2\n")).collect();
