@@ -404,12 +404,18 @@ pub struct FixedArray {
     pub extents: sombre_abi::layout::array::Extents,
 }
 
+/// Code whose variables are all in memory, and which is still to be split into routines.
+pub struct Unsplit {
+    pub code: Routine,
+    /// The routines that start at its blocks. The first starts at block 0.
+    pub entries: Vec<(BlockId, RoutineId)>,
+}
+
 pub struct Program {
     pub routines: Vec<Routine>,
-    /// The main program, which is still to be split into routines.
-    pub main: Routine,
-    /// The routines that start at blocks of `main`. The first is where the program starts.
-    pub entries: Vec<(BlockId, RoutineId)>,
+    /// The main program, and the body of each huge function.
+    pub unsplit: Vec<Unsplit>,
+    pub start: RoutineId,
     pub sites: Vec<Site>,
     pub statics: crate::statics::Statics,
     pub fixed_arrays: Vec<FixedArray>,

@@ -54,6 +54,7 @@ impl Key {
     pub const RIGHT_SHIFT: Self = Self(54);
     pub const LEFT_ALT: Self = Self(56);
     pub const SPACE: Self = Self(57);
+    pub const F3: Self = Self(61);
     pub const NUMPAD_ENTER: Self = Self(156);
     pub const RIGHT_CONTROL: Self = Self(157);
     pub const RIGHT_ALT: Self = Self(184);

@@ -11,7 +11,7 @@ use super::places::Place;
 use super::records::{Ty, type_by_suffix};
 use crate::Span;
 use crate::index::{SymbolId, SymbolKind};
-use crate::ir::{BlockId, Callee, Exit, Expr, Local, Routine, RoutineId, Stmt};
+use crate::ir::{BlockId, Callee, Exit, Expr, Local, Routine, RoutineId, Stmt, Unsplit};
 use crate::syntax::ast::{self, Expression, Path, Reach, StatementKind, Word};
 
 /// What WebAssembly engines allow. A user type counts once for each value in it.
@@ -38,6 +38,9 @@ pub(super) struct Functions {
     pub names: FxHashMap<Word, usize>,
     /// For the current function, the block that ends it and the local for its result.
     exit: (BlockId, Local),
+    /// The cell that holds the result instead, if the current function is huge.
+    result_cell: Option<u32>,
+    pub huge_bodies: Vec<Unsplit>,
 }
 
 /// The expression that decides a function's type.
@@ -132,11 +135,12 @@ impl Lowerer<'_> {
                 format!("the parameters hold more than the limit of {MAX_PARAMETERS} values"),
             );
         }
-        let &Function { routine, result, symbol, .. } = &self.functions.list[number];
+        let &Function { routine, result, symbol, is_huge, .. } = &self.functions.list[number];
         self.index.symbol_mut(symbol).detail = result.map_or("", Type::name).to_owned();
         let (exit, result_local) =
             (self.code.new_block(), self.code.routine.add_local(width(result.unwrap_or(Type::Integer))));
         self.functions.exit = (exit, result_local);
+        self.functions.result_cell = is_huge.then(|| self.statics.reserve(8));
         let arrays = self.arrays.per_call.remove(&number).unwrap_or_default();
         self.begin_statement(function.name.span, []);
         arrays.iter().for_each(|&array| _ = self.call_service(Service::EnterLocalArray, [array.into()]));
@@ -158,18 +162,24 @@ impl Lowerer<'_> {
                 self.release_string(text);
             }
         }
-        let body = std::mem::replace(&mut self.code, Builder::new())
-            .finish(Exit::Return(result.map(|_| Expr::Local(result_local))));
-        self.routines[routine] = Routine { result: result.map(width), span: function.name.span, ..body };
-        if self.functions.list[number].is_huge {
-            self.wrap_huge_function(routine, first_variable, parameters);
+        let value = result.filter(|_| !is_huge).map(|_| Expr::Local(result_local));
+        let mut body = std::mem::replace(&mut self.code, Builder::new()).finish(Exit::Return(value));
+        if is_huge {
+            body = self.wrap_huge_function(body, first_variable, parameters, result);
         }
+        self.routines[routine] = Routine { result: result.map(width), span: function.name.span, ..body };
     }
 
-    /// Puts a routine in front of the body, which gives each call fresh variables and brings the caller's back after it.
-    fn wrap_huge_function(&mut self, routine: RoutineId, first_variable: usize, parameters: usize) {
-        let (body, Routine { result, span, .. }) = (self.reserve_routine(), self.routines[routine].clone());
-        self.routines.swap(routine, body);
+    /// A routine that gives each call of `code` fresh variables, and brings the caller's back after it.
+    fn wrap_huge_function(
+        &mut self,
+        code: Routine,
+        first_variable: usize,
+        parameters: usize,
+        result: Option<Type>,
+    ) -> Routine {
+        let body = self.reserve_routine();
+        self.functions.huge_bodies.push(Unsplit { code, entries: vec![(0, body)] });
         let places = (first_variable..self.variables.list.len())
             .map(|variable| Place { variable: None, ..self.variable_place(variable) });
         let leaves: Vec<_> =
@@ -186,11 +196,19 @@ impl Lowerer<'_> {
                 if at < parameters { Expr::Local(at as Local) } else { Expr::zero(width(ty)) },
             );
         }
-        let value = self.emit_call(Callee::Routine(body), Vec::new(), result);
+        self.emit_call(Callee::Routine(body), Vec::new(), None);
         leaves.into_iter().zip(saved).for_each(|((leaf, ty), old)| self.store_raw(leaf, ty, old));
-        let wrapper =
-            std::mem::replace(&mut self.code, Builder::new()).finish(Exit::Return(result.map(|_| value)));
-        self.routines[routine] = Routine { parameters, result, span, ..wrapper };
+        let cell = self.functions.result_cell.zip(result).map(|(cell, ty)| (cell, width(ty)));
+        let value = cell.map(|(cell, width)| {
+            let value = self.code.snapshot(Expr::Cell(cell, width), width);
+            // The next call may end without setting it.
+            self.code.emit(Stmt::SetCell(cell, width, Expr::zero(width)));
+            value
+        });
+        Routine {
+            parameters,
+            ..std::mem::replace(&mut self.code, Builder::new()).finish(Exit::Return(value))
+        }
     }
 
     fn set_result(&mut self, value: &Expression) {
@@ -198,7 +216,10 @@ impl Lowerer<'_> {
         let ty = self.function.and_then(|number| self.functions.list[number].result).unwrap_or(Type::Integer);
         let value = self.value_as(value, ty);
         let value = self.own(value);
-        self.code.emit(Stmt::Set(self.functions.exit.1, value.expr));
+        self.code.emit(match self.functions.result_cell {
+            Some(cell) => Stmt::SetCell(cell, width(ty), value.expr),
+            None => Stmt::Set(self.functions.exit.1, value.expr),
+        });
     }
 
     pub fn exit_function(&mut self, value: Option<&Expression>, span: Span) {

@@ -143,13 +143,15 @@ impl<'a> Lowerer<'a> {
             self.diagnostics
                 .error(Span::default(), format!("variables, strings and data pass the limit of {limit} MiB"));
         }
-        let mut entries = vec![(0, self.reserve_routine())];
-        entries.extend(self.labels.entries());
+        let start = self.reserve_routine();
+        let entries = std::iter::once((0, start)).chain(self.labels.entries()).collect();
+        let mut unsplit = self.functions.huge_bodies;
+        unsplit.push(ir::Unsplit { code: self.code.finish(Exit::Return(None)), entries });
         ir::Program {
-            main: self.code.finish(Exit::Return(None)),
+            unsplit,
             fixed_arrays: self.arrays.fixed(),
             routines: self.routines,
-            entries,
+            start,
             sites: self.sites,
             statics: self.statics,
         }

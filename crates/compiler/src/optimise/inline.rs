@@ -144,7 +144,7 @@ fn splice(routine: &mut Routine, block: BlockId, at: usize, callee: &Routine, si
             Exit::Return(value) => {
                 copy.statements.extend(call.result.zip(value).map(|(local, value)| Stmt::Set(local, value)))
             }
-            // Only the main program has tail calls so far, and they pass nothing.
+            // Only split code has tail calls so far, and they pass nothing.
             Exit::Continue(next, _) => {
                 copy.statements.push(Stmt::Call(Call {
                     callee: Callee::Routine(next),

@@ -16,8 +16,8 @@ use crate::{Commands, Target};
 
 /// Leaves every routine with reducible flow, and gives the one where the program starts.
 pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> RoutineId {
-    let start = program.entries[0].1;
-    split::split_main(program);
+    let start = program.start;
+    program.unsplit.drain(..).for_each(|whole| split::split(whole, &mut program.routines));
     fixed_arrays::place(program, commands);
     program.routines.iter_mut().for_each(flow::tidy);
     if target == Target::Profiled {

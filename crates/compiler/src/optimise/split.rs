@@ -1,38 +1,38 @@
-//! Splits the main program into routines, so that `gosub` is a call and compile time stays linear.
+//! Splits the main program, or a huge function, into routines, so that `gosub` is a call and compile time stays linear.
 //!
 //! Each subroutine takes the blocks that only it leads to. A block that several lead to starts a routine of
-//! its own, and a jump there is a tail call. That is sound because the main program's variables are in memory.
+//! its own, and a jump there is a tail call. That is sound because the variables are in memory.
 
 use rustc_hash::FxHashMap;
 
 use super::flow::Walk;
-use crate::ir::{Block, BlockId, Exit, Expr, Program, Routine};
+use crate::ir::{Block, BlockId, Exit, Expr, Routine, Unsplit};
 
 /// About how many statements a routine gets before a cut is looked for.
 const ROUTINE_WEIGHT: usize = 1500;
 const ROOT: BlockId = 0;
 
-pub fn split_main(program: &mut Program) {
-    let Routine { mut blocks, locals, .. } = std::mem::take(&mut program.main);
+pub fn split(Unsplit { code, entries: mut starts }: Unsplit, routines: &mut Vec<Routine>) {
+    let Routine { mut blocks, locals, .. } = code;
     // Block 0 becomes a root that leads to every entry.
     let first = std::mem::take(&mut blocks[ROOT]);
-    program.entries[0].0 = blocks.len();
+    starts[0].0 = blocks.len();
     blocks.push(first);
-    let mut entries: Vec<BlockId> = program.entries.iter().map(|entry| entry.0).collect();
+    let mut entries: Vec<BlockId> = starts.iter().map(|entry| entry.0).collect();
     blocks[ROOT].exit = Exit::Switch(Expr::I32(0), entries.clone());
     entries.extend(cuts(&mut blocks, &entries));
     blocks[ROOT].exit = Exit::Switch(Expr::I32(0), entries);
 
     let walk = Walk::new(&blocks);
     let heads = heads(&walk, blocks.len());
-    let mut routine_at: FxHashMap<_, _> = program.entries.iter().copied().collect();
+    let mut routine_at: FxHashMap<_, _> = starts.iter().copied().collect();
     let mut numbers = vec![0; blocks.len()];
     for &block in &walk.preorder[1..] {
         let routine = *routine_at.entry(heads[block]).or_insert_with(|| {
-            program.routines.push(Routine::default());
-            program.routines.len() - 1
+            routines.push(Routine::default());
+            routines.len() - 1
         });
-        let routine = &mut program.routines[routine];
+        let routine = &mut routines[routine];
         if heads[block] == block {
             // The head may be a loop's header, which a routine's first block never is.
             routine.add_block(Block { exit: Exit::Jump(1), ..Block::default() });
@@ -42,7 +42,7 @@ pub fn split_main(program: &mut Program) {
     }
     for &number in &walk.preorder[1..] {
         let (mut block, routine) =
-            (std::mem::take(&mut blocks[number]), &mut program.routines[routine_at[&heads[number]]]);
+            (std::mem::take(&mut blocks[number]), &mut routines[routine_at[&heads[number]]]);
         let rank = block.rank;
         for target in block.successors_mut() {
             *target = match heads[*target] == heads[number] {

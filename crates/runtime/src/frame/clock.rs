@@ -62,6 +62,9 @@ impl Machine {
             self.refresh_when_due();
         }
         self.frames.has_unread_text &= time < Duration::from_secs(1);
+        if let Some(overlay) = &mut self.frames.overlay {
+            overlay.resumed += time;
+        }
         let slice = if self.host.clock_is_virtual() { time } else { REFRESH_PERIOD };
         loop {
             let left = end.saturating_sub(self.host.now());

@@ -3,6 +3,7 @@
 mod clock;
 mod display;
 mod loops;
+mod overlay;
 mod sync;
 mod window;
 
@@ -45,7 +46,7 @@ pub(crate) struct Frames {
     /// The colour of [`Backsave::Wipe`]: the backdrop's, once the program has set that.
     pub wipe_color: u32,
     gamma: Option<[f32; 3]>,
-    /// Room for the screen without its sprites, or with its gamma.
+    /// Room for the screen with its gamma or the overlay.
     spare: Picture,
     /// When the screen was last shown.
     shown: Option<Duration>,
@@ -57,6 +58,7 @@ pub(crate) struct Frames {
     /// What `timer()` gave when the run began.
     timer_start: i32,
     turns: loops::Turns,
+    overlay: Option<overlay::Overlay>,
 }
 
 impl Frames {
@@ -79,6 +81,7 @@ impl Frames {
             // Programs seed `rnd` from it, and keep it in floats, which count milliseconds for only four hours.
             timer_start: 100_000 + (seed % 2_000_003) as i32,
             turns: loops::Turns::default(),
+            overlay: None,
         }
     }
 

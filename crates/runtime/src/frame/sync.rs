@@ -2,7 +2,8 @@
 
 use sombre_platform::{Frame, Pace, WindowSetting};
 
-use super::Backsave;
+use super::overlay::Overlay;
+use super::{Backsave, Frames};
 use crate::{Machine, Result, commands};
 
 #[commands]
@@ -72,11 +73,21 @@ impl Machine {
 impl Machine {
     /// Shows the screen, lets one frame's time pass, and takes in new input.
     pub(crate) fn frame(&mut self, pace: Pace) -> Result {
+        let began = self.host.now();
         self.refresh();
         if self.frames.mask & 1 == 0 {
             return Ok(());
         }
+        if let Some(overlay) = &mut self.frames.overlay {
+            overlay.count(began, self.host.now());
+        }
         self.host.end_frame(pace)?;
+        if !self.controls.wants_overlay {
+            self.frames.overlay = None;
+        } else {
+            let (now, renderer) = (self.host.now(), self.bitmaps.screen().renderer());
+            self.frames.overlay.get_or_insert_with(|| Overlay::new(now, renderer.clone())).resumed = now;
+        }
         self.frames.turns.reset();
         if self.world.moving {
             self.note_visible_change();
@@ -121,10 +132,15 @@ impl Machine {
         let screen = self.bitmaps.screen();
         screen.mark_unchanged();
         let (width, height, mut pixels) = (screen.width(), screen.height(), screen.pixels());
-        if let Some(gamma) = self.frames.gamma {
-            pixels.clone_into(&mut self.frames.spare.pixels);
-            self.frames.spare.scale_colors(gamma);
-            pixels = &self.frames.spare.pixels;
+        let Frames { gamma, overlay, spare, .. } = &mut self.frames;
+        if gamma.is_some() || overlay.is_some() {
+            (spare.width, spare.height) = (width, height);
+            pixels.clone_into(&mut spare.pixels);
+            gamma.inspect(|&gamma| spare.scale_colors(gamma));
+            if let Some(overlay) = overlay {
+                overlay.draw(spare, self.world.drawn.triangles, self.memory.size());
+            }
+            pixels = &spare.pixels;
         }
         self.host.present(Frame::new(pixels, width, height));
         self.frames.shown = Some(self.host.now());

@@ -27,6 +27,8 @@ pub(crate) struct Controls {
     ignores_escape: bool,
     pub has_escaped: bool,
     pub pauses_without_focus: bool,
+    /// Control+F3 turns this on and off.
+    pub wants_overlay: bool,
     mouse: mouse::Mouse,
     joystick: joystick::Joystick,
 }
@@ -66,6 +68,10 @@ impl Controls {
             && !self.state.is_held(key)
         {
             self.strokes.add(character);
+        }
+        if matches!(event, Event::KeyDown { key: Key::F3, .. }) && !self.state.is_held(Key::F3) {
+            self.wants_overlay ^=
+                self.state.is_held(Key::LEFT_CONTROL) || self.state.is_held(Key::RIGHT_CONTROL);
         }
         self.state.apply(event);
     }

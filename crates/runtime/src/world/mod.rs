@@ -80,7 +80,7 @@ pub(crate) struct World {
     statics: statics::Statics,
     picked: picking::Picked,
     /// What the last frame drew, through all its cameras.
-    drawn: Drawn,
+    pub drawn: Drawn,
     /// Which object each one was last found to be touching by `object hit`.
     touching: FxHashMap<i32, i32>,
     /// Whether an animation or particles moved in the last frame.

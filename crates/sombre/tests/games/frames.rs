@@ -67,3 +67,13 @@ fn the_project_file_sets_the_screen_s_size() {
     let game = Game::new("print screen width(); \"x\"; screen height()").with("game.dbpro", project);
     assert_eq!(game.run(""), ["800x600"]);
 }
+
+#[test]
+fn control_and_f3_turn_an_overlay_on_and_off_that_the_program_cannot_see() {
+    let game = Game::new(
+        "sync on : cls rgb(9, 9, 9) : do : sync : if point(1, 1) <> point(300, 300) then end\nloop",
+    )
+    .with("input.txt", "1 press ctrl\n2 press f3\n3 release f3\n10 press f3");
+    let corner = |frames| game.screenshot(&format!("--frames {frames}"))[(1, 1)].0;
+    assert_eq!([1, 8, 14].map(|frames| corner(frames) == [9, 9, 9]), [true, false, true]);
+}

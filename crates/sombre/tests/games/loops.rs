@@ -66,10 +66,9 @@ fn a_call_that_shrinks_an_array_is_noticed() {
 
 #[test]
 fn a_huge_function_has_fresh_variables_on_each_call() {
-    let padding =
-        "rem This only makes the function long enough to keep its variables in memory.\n".repeat(700);
+    let padding = "if n<0 then inc own,2 else inc sum,n\n".repeat(1500);
     let source = format!(
-        "print f$(3,\"x\");f$(0,\"y\")\nend\nfunction f$(n,s$)\n{padding}inc own,n : s$=s$+str$(own)\nif n then below$=f$(n-1,s$)\nendfunction below$+str$(own)+s$"
+        "print f$(3,\"x\");f$(0,\"y\")\nend\nfunction f$(n,s$)\n{padding}inc own,n : s$=s$+str$(own)\nif n then below$=f$(n-1,s$)\nendfunction below$+str$(sum/1500)+s$"
     );
     assert_eq!(prints(&source), ["0x32101x3212x323x30y0"]);
 }

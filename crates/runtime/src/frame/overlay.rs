@@ -1,0 +1,60 @@
+//! The panel of figures that Control+F3 lays over the screen. The program never sees it.
+
+use std::time::Duration;
+
+use sombre_engine::{BuiltInFamily, Canvas, Font, Picture, SharedRenderer};
+
+const PANEL_SIZE: (u32, u32) = (176, 66);
+/// Times are means over this long, so that they can be read.
+const PERIOD: Duration = Duration::from_millis(500);
+
+pub(super) struct Overlay {
+    panel: Canvas,
+    font: Font,
+    since: Duration,
+    frames: u32,
+    /// When the program last took over from drawing or waiting.
+    pub resumed: Duration,
+    /// BASIC's time and drawing's, summed since `since`.
+    spent: [Duration; 2],
+    /// Their means over the last period, in milliseconds.
+    means: [f32; 2],
+}
+
+impl Overlay {
+    pub fn new(now: Duration, renderer: SharedRenderer) -> Overlay {
+        Overlay {
+            panel: Canvas::new(PANEL_SIZE.0, PANEL_SIZE.1, renderer),
+            font: Font::new(BuiltInFamily::Monospace.face(false, false), 15),
+            since: now,
+            frames: 0,
+            resumed: now,
+            spent: [Duration::ZERO; 2],
+            means: [0.0; 2],
+        }
+    }
+
+    /// Counts a frame whose drawing began and ended at these times.
+    pub fn count(&mut self, began: Duration, ended: Duration) {
+        self.spent[0] += began.saturating_sub(self.resumed);
+        self.spent[1] += ended - began;
+        self.frames += 1;
+        if ended - self.since >= PERIOD {
+            self.means = self.spent.map(|time| time.as_secs_f32() * 1000.0 / self.frames as f32);
+            (self.since, self.frames, self.spent) = (ended, 0, [Duration::ZERO; 2]);
+        }
+    }
+
+    pub fn draw(&mut self, screen: &mut Picture, triangles: usize, memory: usize) {
+        let ([basic, drawing], mebibytes) = (self.means, memory as f32 / (1 << 20) as f32);
+        let text = format!(
+            "BASIC   {basic:8.2} ms\ndrawing {drawing:8.2} ms\ntriangles {triangles:9}\nmemory {mebibytes:8.1} MiB"
+        );
+        self.panel.clear(0xff10_1018);
+        self.font.draw(&mut self.panel, (6, 3), &text, 0xffff_ff80, None);
+        let rows = self.panel.pixels().chunks(PANEL_SIZE.0 as usize);
+        for (to, from) in screen.pixels.chunks_mut(screen.width as usize).zip(rows) {
+            to.iter_mut().zip(from).for_each(|(to, from)| *to = *from);
+        }
+    }
+}
