@@ -58,6 +58,24 @@ impl Demo {
     pub fn start(&self) -> Result<Player, Error> {
         (self.start)().map(Player)
     }
+
+    /// FNV-1a over the pixels of eight frames of a fixed play. It depends on the screen's size, but not on the
+    /// processor or on the height of the bands.
+    pub fn checksum(&self, pocket: &mut Pocket) -> Result<u32, Error> {
+        let (mut player, mut hash) = (self.start()?, 0x811c_9dc5_u32);
+        for turn in 0..8 {
+            let keys = Keys { left: turn == 2, right: turn > 5, up: turn % 2 == 1, down: false };
+            (0..25).for_each(|_| player.step(keys));
+            for top in pocket.bands() {
+                player.draw_band(pocket, top)?;
+                hash = pocket
+                    .pixels()
+                    .iter()
+                    .fold(hash, |hash, &pixel| (hash ^ u32::from(pixel)).wrapping_mul(0x0100_0193));
+            }
+        }
+        Ok(hash)
+    }
 }
 
 /// Lists each demo once. With no allocator there are no boxed trait objects, so a player is an enum.

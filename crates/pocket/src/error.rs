@@ -23,6 +23,24 @@ pub enum Error {
 }
 
 impl Error {
+    pub const ALL: [Self; 15] = [
+        Self::StackOverflow,
+        Self::StackUnderflow,
+        Self::ScreenSize,
+        Self::BufferSize,
+        Self::Lens,
+        Self::Fog,
+        Self::ArrayLength,
+        Self::FaceIndex,
+        Self::TextureSize,
+        Self::WrongKindOfFile,
+        Self::UnknownVersion,
+        Self::Truncated,
+        Self::Damaged,
+        Self::MissingTexture,
+        Self::NoSuchObject,
+    ];
+
     pub const fn message(self) -> &'static core::ffi::CStr {
         match self {
             Self::StackOverflow => c"the matrix stack is full: it holds 16 pushes",

@@ -94,7 +94,7 @@ impl<'a> Scene<'a> {
         };
         for index in 0..scene.textures.len() {
             let texture = scene.texture(index)?;
-            spend(&mut tex_left, size_of_val(texture.texels()) * texture.frames())?;
+            spend(&mut tex_left, size_of_val(texture.all_texels()))?;
         }
         for index in 0..parts.len() {
             let mesh = scene.part(index)?.mesh;

@@ -142,6 +142,11 @@ impl<'a> Mesh<'a> {
         self.faces
     }
 
+    /// Empty if the mesh is fully lit.
+    pub fn intensities(&self) -> &'a [u8] {
+        self.intensities
+    }
+
     #[inline]
     pub fn intensity(&self, vertex: usize) -> u8 {
         self.intensities.get(vertex).copied().unwrap_or(u8::MAX)

@@ -87,6 +87,11 @@ impl<'a> Texture<'a> {
         Self { frame: frame % self.frames(), ..self }
     }
 
+    /// Every frame in turn.
+    pub fn all_texels(&self) -> &'a [Texel] {
+        self.texels
+    }
+
     /// The frame that is shown.
     pub fn texels(&self) -> &'a [Texel] {
         let size = self.width() * self.height();

@@ -22,7 +22,9 @@ impl Materials {
         let mut materials = Self::default();
         for item in file.all("MATERIAL_LIST").flat_map(|list| list.all("MATERIAL")) {
             let index = materials.add(item)?;
-            materials.by_number.insert(item.index(0)?, index);
+            // Some exporters leave the number out.
+            let number = if item.text().is_empty() { materials.by_number.len() } else { item.index(0)? };
+            materials.by_number.insert(number, index);
         }
         Ok(materials)
     }

@@ -11,6 +11,8 @@ use super::geometry::Used;
 use super::{Options, Sibling};
 use crate::{Error, Material, Result, Texture};
 
+/// How far below its game's folder a model may lie.
+const GAME_FOLDER_DEPTH: usize = 4;
 const MAX_FRAMES: usize = 1024;
 /// 256 MiB, in all of a scene's frames together.
 const MAX_TEXELS: usize = 1 << 27;
@@ -59,6 +61,9 @@ pub(super) fn png(image: &RgbaImage) -> Option<std::sync::Arc<[u8]>> {
 /// Lets a renderer that knows nothing of `.ifl` lists, `#k` and binary alpha show the texture's first frame as
 /// Pocket would.
 pub(crate) fn settle_texture(material: &mut Material, sibling: &mut Sibling) {
+    if material.texture.as_ref().is_none_or(|texture| find(texture, sibling).is_none()) {
+        material.texture = in_game_folder(material, sibling).or(material.texture.take());
+    }
     let Some(texture) = &mut material.texture else { return };
     let Some(first) = frames(texture, sibling, None).ok().and_then(|frames| frames.into_iter().next()) else {
         return;
@@ -70,6 +75,17 @@ pub(crate) fn settle_texture(material: &mut Material, sibling: &mut Sibling) {
     if material.transparent || is_list(texture) {
         texture.embedded = png(&image);
     }
+}
+
+/// Exports for id Software's engines name a picture from the game's folder, often only as the material's name.
+fn in_game_folder(material: &Material, sibling: &mut Sibling) -> Option<Texture> {
+    let paths = match &material.texture {
+        Some(texture) => vec![texture.path.trim_start_matches(['.', '/', '\\']).to_owned()],
+        None => ["tga", "png", "jpg"].map(|extension| format!("{}.{extension}", material.name)).into(),
+    };
+    let paths = || paths.iter().filter(|path| path.contains(['/', '\\']));
+    let mut above = (0..=GAME_FOLDER_DEPTH).flat_map(|up| paths().map(move |path| "../".repeat(up) + path));
+    Texture::named(&above.find(|path| sibling(path).is_some())?)
 }
 
 pub(super) fn load_all(
