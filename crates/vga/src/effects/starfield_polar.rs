@@ -1,0 +1,61 @@
+//! Flight through stars with no third dimension: each star only moves away from the centre, ever faster and brighter.
+
+use alloc::vec::Vec;
+use core::f32::consts::TAU;
+
+use super::{Effect, MOST_STARS, Parameter, greys, parameters, populate};
+use crate::{Random, Screen};
+
+/// The radius of the screen's corners.
+const RIM: i32 = 1 << 16;
+
+pub struct PolarStarfield {
+    /// How much a radius grows in a frame, in 1024ths.
+    pub speed: i32,
+    pub stars: i32,
+    field: Vec<Star>,
+    random: Random,
+}
+
+struct Star {
+    radius: i32,
+    /// The sine and cosine of its angle, which never changes on the way out.
+    heading: (f32, f32),
+}
+
+impl Star {
+    fn new(radius: i32, random: &mut Random) -> Star {
+        Star { radius, heading: libm::sincosf(random.below(4096) as f32 * TAU / 4096.0) }
+    }
+}
+
+impl PolarStarfield {
+    pub fn new(seed: u32) -> PolarStarfield {
+        PolarStarfield { speed: 20, stars: 400, field: Vec::new(), random: Random(seed) }
+    }
+}
+
+impl Effect for PolarStarfield {
+    fn draw(&mut self, screen: &mut Screen) {
+        // Stars linger near the centre, so more of them start there.
+        populate(&mut self.field, self.stars, || Star::new(self.random.below(256).pow(2), &mut self.random));
+        screen.palette = greys();
+        screen.clear(0);
+        let size = screen.size();
+        let (middle_x, middle_y) = (size.width() as f32 / 2.0, size.height() as f32 / 2.0);
+        let unit = libm::hypotf(middle_x, middle_y * size.pixel_height()) / RIM as f32;
+        for star in &mut self.field {
+            star.radius += (star.radius + RIM / 8) * self.speed.clamp(0, 1024) / 1024;
+            if star.radius >= RIM {
+                *star = Star::new(self.random.below(512), &mut self.random);
+            }
+            let (radius, (sine, cosine)) = (star.radius as f32 * unit, star.heading);
+            let (x, y) = (middle_x + radius * cosine, middle_y - radius * sine / size.pixel_height());
+            screen.dot(libm::floorf(x) as i32, libm::floorf(y) as i32, (6 + star.radius * 110 / RIM).min(63) as u8);
+        }
+    }
+
+    fn parameters(&mut self) -> Vec<Parameter<'_>> {
+        parameters!(self; speed: 0..=150, stars: 0..=MOST_STARS)
+    }
+}
