@@ -4,6 +4,7 @@ mod build;
 mod cache;
 mod check;
 mod convert;
+mod demo;
 mod doc;
 mod native;
 mod new;
@@ -40,6 +41,8 @@ enum Action {
     Run(run::Arguments),
     /// Compile only, and report every error and warning
     Check(check::Arguments),
+    /// Play the show, a mode 13h effect or a Pocket scene
+    Demo(demo::Arguments),
     /// Show a 3D model, to turn with the mouse or the arrow keys
     View(view::Arguments),
     /// Turn a 3D scene into the .p3d and .tex files that Pocket draws
@@ -74,6 +77,7 @@ fn act(action: Action) -> anyhow::Result<ExitCode> {
     match action {
         Action::Run(arguments) => run::run(arguments),
         Action::Check(arguments) => Ok(check::check(&arguments)),
+        Action::Demo(arguments) => demo::demo(arguments),
         Action::View(arguments) => view::view(arguments),
         Action::Convert(arguments) => convert::convert(arguments),
         Action::Doc(arguments) => doc::show(&arguments),
