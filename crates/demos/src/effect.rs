@@ -7,12 +7,16 @@ use sombre_vga::{Size, Vga};
 use crate::{Stop, Window};
 
 /// The keys that lower and raise the first parameter, the second, and so on.
-const KEYS: [[&str; 2]; 6] = [["left", "right"], ["down", "up"], ["z", "x"], ["-", "="], ["o", "p"], ["1", "2"]];
+const KEYS: [[&str; 2]; 6] =
+    [["left", "right"], ["down", "up"], ["z", "x"], ["-", "="], ["o", "p"], ["1", "2"]];
 
 /// One line on what the keys do.
 pub fn effect_keys(effect: &mut dyn Effect) -> String {
     let pairs = KEYS.iter().zip(effect.parameters());
-    pairs.map(|([less, more], parameter)| format!("{less} {more}: {}", parameter.name)).collect::<Vec<_>>().join(", ")
+    pairs
+        .map(|([less, more], parameter)| format!("{less} {more}: {}", parameter.name))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 pub fn play_effect(host: &mut dyn Host, effect: &mut dyn Effect, size: Size) -> Result<(), Stop> {
@@ -22,7 +26,8 @@ pub fn play_effect(host: &mut dyn Host, effect: &mut dyn Effect, size: Size) -> 
         vga.flip();
         vga.wait_retrace()?;
         for (pair, parameter) in KEYS.iter().zip(effect.parameters()) {
-            let [less, more] = pair.map(|name| Key::from_name(name).is_some_and(|key| vga.monitor.input.is_down(key)));
+            let [less, more] =
+                pair.map(|name| Key::from_name(name).is_some_and(|key| vga.monitor.input.is_down(key)));
             nudge(parameter, i32::from(more) - i32::from(less));
         }
     }

@@ -27,7 +27,8 @@ impl Panel {
     }
 
     pub fn draw(&mut self, player: &Player, frame: &mut [u32]) -> Result<(), Error> {
-        player.draw_band(&mut Pocket::new(self.width, self.height, &mut self.colors, &mut self.depths)?, 0)?;
+        player
+            .draw_band(&mut Pocket::new(self.width, self.height, &mut self.colors, &mut self.depths)?, 0)?;
         let rows = frame.len() / self.columns.len();
         for (y, row) in frame.chunks_exact_mut(self.columns.len()).enumerate() {
             let source = &self.colors[y * self.height / rows * self.width..];
@@ -43,13 +44,15 @@ impl Panel {
 /// With no `size`, plays it on the screen that it was made for.
 pub fn play_pocket(host: &mut dyn Host, demo: &Demo, size: Option<Size>) -> Result<(), Stop> {
     let (width, height) = size.map_or((WIDTH, HEIGHT), |size| (size.width(), size.height()));
-    let (mut player, mut panel, mut pixels) = (demo.start()?, Panel::new(width, height, 1.0), vec![0; width * height]);
+    let (mut player, mut panel, mut pixels) =
+        (demo.start()?, Panel::new(width, height, 1.0), vec![0; width * height]);
     let mut window = Window::new(host);
     window.rate = RATE;
     while !window.has_escaped() {
         panel.draw(&player, &mut pixels)?;
         window.frame(Frame::new(&pixels, width as u32, height as u32))?;
-        let [left, right, up, down] = [Key::LEFT, Key::RIGHT, Key::UP, Key::DOWN].map(|key| window.input.is_down(key));
+        let [left, right, up, down] =
+            [Key::LEFT, Key::RIGHT, Key::UP, Key::DOWN].map(|key| window.input.is_down(key));
         player.step(Keys { left, right, up, down });
     }
     Ok(())

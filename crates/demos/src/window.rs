@@ -46,7 +46,12 @@ impl Monitor for Window<'_> {
     type Off = Ended;
 
     fn show(&mut self, pixels: &[u32], size: Size) -> Result<(), Ended> {
-        self.frame(Frame { pixels, width: size.width() as u32, height: size.height() as u32, aspect: size.aspect() })
+        self.frame(Frame {
+            pixels,
+            width: size.width() as u32,
+            height: size.height() as u32,
+            aspect: size.aspect(),
+        })
     }
 
     fn key(&mut self) -> Option<u8> {

@@ -46,11 +46,14 @@ pub struct Arguments {
 }
 
 fn demo_names() -> impl TypedValueParser<Value = Demo> {
-    PossibleValuesParser::new(Demo::all().map(Demo::name)).try_map(|name| Demo::find(&name).ok_or("no such demo"))
+    PossibleValuesParser::new(Demo::all().map(Demo::name))
+        .try_map(|name| Demo::find(&name).ok_or("no such demo"))
 }
 
 fn setting(text: &str) -> Result<(String, i32), &'static str> {
-    let parts = text.split_once('=').and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
+    let parts = text
+        .split_once('=')
+        .and_then(|(name, value)| Some((name.trim().to_owned(), value.trim().parse().ok()?)));
     parts.ok_or("write a name and a whole number, such as planet=1")
 }
 
@@ -80,7 +83,8 @@ pub fn demo(arguments: Arguments) -> Result<ExitCode> {
 
     let outcome = sombre_host::run(&options, crate::native::STACK_SIZE, move |mut host| {
         let host = &mut *host;
-        let texture = |colors| picture.as_ref().map(|it| Texture::from_picture(&it.pixels, it.width as usize, colors));
+        let texture =
+            |colors| picture.as_ref().map(|it| Texture::from_picture(&it.pixels, it.width as usize, colors));
         match demo {
             Demo::Show => {
                 announce(host, demo, SHOW_KEYS);

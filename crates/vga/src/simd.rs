@@ -73,7 +73,12 @@ mod detected {
 
     /// A channel of the palette fits in four 64-byte registers, so two shuffles look up 64 pixels.
     #[cfg(target_arch = "x86_64")]
-    pub fn expand_in_registers<S: fearless_simd::Simd>(simd: S, colors: &[u32; 256], pixels: &[u8], out: &mut [u32]) {
+    pub fn expand_in_registers<S: fearless_simd::Simd>(
+        simd: S,
+        colors: &[u32; 256],
+        pixels: &[u8],
+        out: &mut [u32],
+    ) {
         use fearless_simd::prelude::*;
         use fearless_simd::{u8x64, u16x32, u32x16};
 
@@ -88,14 +93,18 @@ mod detected {
                         let mut halves = [pixels; 2];
                         for (half, levels) in halves.iter_mut().zip(plane.chunks_exact(128)) {
                             let second = u8x64::from_slice(simd, &levels[64..]);
-                            *half = u8x64::from_slice(simd, &levels[..64]).concat_swizzle_dyn(second, pixels & 127);
+                            *half = u8x64::from_slice(simd, &levels[..64])
+                                .concat_swizzle_dyn(second, pixels & 127);
                         }
                         *channel = pixels.simd_lt(128).select(halves[0], halves[1]);
                     }
                     let [blue, green, red, alpha] = channels;
                     let (low, high) = (blue.interleave(green), red.interleave(alpha));
-                    for ((low, high), out) in [(low.0, high.0), (low.1, high.1)].into_iter().zip(out.chunks_exact_mut(32)) {
-                        let (first, second) = low.bitcast::<u16x32<S>>().interleave(high.bitcast::<u16x32<S>>());
+                    for ((low, high), out) in
+                        [(low.0, high.0), (low.1, high.1)].into_iter().zip(out.chunks_exact_mut(32))
+                    {
+                        let (first, second) =
+                            low.bitcast::<u16x32<S>>().interleave(high.bitcast::<u16x32<S>>());
                         first.bitcast::<u32x16<S>>().store_slice(&mut out[..16]);
                         second.bitcast::<u32x16<S>>().store_slice(&mut out[16..]);
                     }

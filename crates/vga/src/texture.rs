@@ -37,7 +37,9 @@ impl Texture {
             let (x, y) = (f32::from(u) - 127.5, f32::from(v) - 127.5);
             let (radius, angle) = (hypotf(x, y), atan2f(y, x));
             // Three rings of petals, the innermost on top.
-            for (reach, petals, light) in [(22.0, 0.0, 255.0), (58.0, 4.0, 245.0), (84.0, 6.0, 220.0), (112.0, 8.0, 190.0)] {
+            for (reach, petals, light) in
+                [(22.0, 0.0, 255.0), (58.0, 4.0, 245.0), (84.0, 6.0, 220.0), (112.0, 8.0, 190.0)]
+            {
                 let depth = reach * (0.72 + 0.28 * cosf(angle * petals).abs()) - radius;
                 if depth > 0.0 {
                     return (128.0 + depth * 30.0).min(light - depth * 1.5) as u8;
@@ -76,7 +78,9 @@ impl Texture {
     #[cfg(feature = "std")]
     pub fn from_picture(pixels: &[u32], width: usize, colors: usize) -> Texture {
         let height = pixels.len().checked_div(width).unwrap_or(0);
-        let span = |at: usize, side: usize| at * side / 256..((at + 1) * side / 256).max(at * side / 256 + 1).min(side);
+        let span = |at: usize, side: usize| {
+            at * side / 256..((at + 1) * side / 256).max(at * side / 256 + 1).min(side)
+        };
         let mean = |at: usize| {
             let (mut sums, mut weight) = ([0u64; 3], 0);
             for &pixel in span(at / 256, height).flat_map(|y| &pixels[y * width..][span(at % 256, width)]) {
@@ -93,6 +97,8 @@ impl Texture {
             let [red, green, blue, _] = quantiser.lookup(index.into()).unwrap_or_default();
             [red >> 2, green >> 2, blue >> 2]
         });
-        Texture::from_fn(palette, |u, v| quantiser.index_of(&picture[usize::from(u) + 256 * usize::from(v)]) as u8)
+        Texture::from_fn(palette, |u, v| {
+            quantiser.index_of(&picture[usize::from(u) + 256 * usize::from(v)]) as u8
+        })
     }
 }

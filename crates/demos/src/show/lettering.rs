@@ -32,7 +32,9 @@ static GLYPHS: LazyLock<HashMap<u8, Vec<(i32, i32)>>> = LazyLock::new(|| {
 
 fn cells(text: &str) -> impl Iterator<Item = (i32, i32)> {
     let glyph = |letter| GLYPHS.get(&letter).into_iter().flatten();
-    (0..).zip(text.bytes()).flat_map(move |(place, letter)| glyph(letter).map(move |(x, y)| (place * CELLS.0 + x, *y)))
+    (0..)
+        .zip(text.bytes())
+        .flat_map(move |(place, letter)| glyph(letter).map(move |(x, y)| (place * CELLS.0 + x, *y)))
 }
 
 /// A rectangle of the 320x200 layout, and its colour.
@@ -46,7 +48,8 @@ impl Patch {
     /// The columns and rows that it covers in a frame.
     pub fn pixels(&self, size: Size) -> (Range<usize>, Range<usize>) {
         let stretch = |range: &Range<i32>, from: i32, to: usize| {
-            let [start, end] = [range.start, range.end].map(|at| at.clamp(0, from) as usize * to / from as usize);
+            let [start, end] =
+                [range.start, range.end].map(|at| at.clamp(0, from) as usize * to / from as usize);
             start..end
         };
         (stretch(&self.x, 320, size.width()), stretch(&self.y, 200, size.height()))
@@ -75,7 +78,8 @@ pub fn title(text: &str, age: u32) -> Vec<Patch> {
         let bob = 4.0 * (age as f32 * 0.049 - letter * 0.7).sin() - 130.0 * falling * falling;
         let (x, y) = (left + column * TITLE_CELL, 62 + down + bob.round() as i32);
         let shade = down * 256 * (CHROME.len() as i32 - 1) / (CELLS.1 * TITLE_CELL);
-        let chrome = super::mix(CHROME[shade as usize / 256], CHROME[shade as usize / 256 + 1], shade as u32 % 256);
+        let chrome =
+            super::mix(CHROME[shade as usize / 256], CHROME[shade as usize / 256 + 1], shade as u32 % 256);
         let glint = 256 - (x + down - (age % 256) as i32 * 5 + 400).abs() * 10;
         Patch { x: x..x + TITLE_CELL, y: y..y + 1, color: super::mix(chrome, 0xffffff, glint.max(0) as u32) }
     };
@@ -84,7 +88,8 @@ pub fn title(text: &str, age: u32) -> Vec<Patch> {
 
 /// The captions, one after another on a sine wave.
 pub fn scroller(frame: u32) -> Vec<Patch> {
-    let near = script::timetable().filter(|(start, scene)| (*start..start + scene.frames() + 160).contains(&frame));
+    let near =
+        script::timetable().filter(|(start, scene)| (*start..start + scene.frames() + 160).contains(&frame));
     let places = near.flat_map(|(start, scene)| {
         cells(scene.caption).map(move |(column, row)| (320 + 2 * column - 2 * (frame - start) as i32, row))
     });

@@ -36,13 +36,19 @@ struct Stage {
 }
 
 /// Plays it once, or in a window until it is closed. `texture` may give one with a number of colours.
-pub fn play_show(host: &mut dyn Host, size: Size, texture: &dyn Fn(usize) -> Option<Texture>) -> Result<(), Stop> {
+pub fn play_show(
+    host: &mut dyn Host,
+    size: Size,
+    texture: &dyn Fn(usize) -> Option<Texture>,
+) -> Result<(), Stop> {
     let (music, seed) = (Arc::new(Mutex::new(Music::new())), host.seed() as u32);
     host.play_sound(music.clone());
     let mut stage = Stage { screen: Screen::new(size), pixels: vec![0; size.area()] };
     let mut window = Window::new(host);
     // The clock leads, so that a slow machine stays with the music.
-    let clock = |window: &mut Window| (window.host.now().as_nanos() * u128::from(RETRACE_RATE) / 1_000_000_000) as u32;
+    let clock = |window: &mut Window| {
+        (window.host.now().as_nanos() * u128::from(RETRACE_RATE) / 1_000_000_000) as u32
+    };
     let (mut origin, mut frame) = (clock(&mut window), 0);
     while frame < script::length() || window.host.has_window() {
         let (start, scene) = script::scene_at(frame);
@@ -64,14 +70,22 @@ pub fn play_show(host: &mut dyn Host, size: Size, texture: &dyn Fn(usize) -> Opt
 }
 
 impl Actor {
-    fn new(scene: &Scene, size: Size, seed: u32, texture: &dyn Fn(usize) -> Option<Texture>) -> Result<Actor, Stop> {
+    fn new(
+        scene: &Scene,
+        size: Size,
+        seed: u32,
+        texture: &dyn Fn(usize) -> Option<Texture>,
+    ) -> Result<Actor, Stop> {
         Ok(match (scene.demo, Demo::find(scene.demo)) {
             ("starfield", _) => Actor::Stars(Box::new(Starfield::new(seed))),
             ("fire", _) => Actor::Fire(Box::new(Fire::new(seed))),
-            (_, Some(Demo::Effect(kind))) => Actor::Effect((kind.start)(seed, kind.texture_colors.and_then(texture))),
-            (_, Some(Demo::Pocket(demo))) => {
-                Actor::Pocket(Box::new(demo.start()?), Panel::new(size.width(), size.height(), size.pixel_height()))
+            (_, Some(Demo::Effect(kind))) => {
+                Actor::Effect((kind.start)(seed, kind.texture_colors.and_then(texture)))
             }
+            (_, Some(Demo::Pocket(demo))) => Actor::Pocket(
+                Box::new(demo.start()?),
+                Panel::new(size.width(), size.height(), size.pixel_height()),
+            ),
             (name, _) => unreachable!("the script names no demo called {name}"),
         })
     }
@@ -93,7 +107,11 @@ impl Stage {
             }
             Actor::Effect(effect) => effect.draw(&mut self.screen),
             Actor::Pocket(player, panel) => {
-                player.step(Keys { up: scene.demo == "lander-flame", left: scene.demo == "quad", ..Keys::default() });
+                player.step(Keys {
+                    up: scene.demo == "lander-flame",
+                    left: scene.demo == "quad",
+                    ..Keys::default()
+                });
                 panel.draw(player, &mut self.pixels)?;
             }
         }

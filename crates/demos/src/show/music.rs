@@ -19,8 +19,16 @@ const FRAME: u32 = SAMPLE_RATE / RETRACE_RATE;
 const STEP: u32 = BAR * FRAME / 16;
 
 /// A chord a bar, as MIDI notes: Am F C G, Am F Dm E.
-const CHORDS: [[u8; 3]; 8] =
-    [[57, 60, 64], [53, 57, 60], [60, 64, 67], [55, 59, 62], [57, 60, 64], [53, 57, 60], [62, 65, 69], [52, 56, 59]];
+const CHORDS: [[u8; 3]; 8] = [
+    [57, 60, 64],
+    [53, 57, 60],
+    [60, 64, 67],
+    [55, 59, 62],
+    [57, 60, 64],
+    [53, 57, 60],
+    [62, 65, 69],
+    [52, 56, 59],
+];
 
 /// The notes of each bar, with their lengths in steps.
 const MELODY: [&[(u8, u32)]; 8] = [
@@ -129,7 +137,8 @@ fn noise(at: u32) -> f32 {
 }
 
 fn pad(chord: [u8; 3], at: u32) -> f32 {
-    let voice = |note| [0.997, 1.003].map(|detune| saw(hertz(note) * detune, seconds(at), 24.0)).iter().sum::<f32>();
+    let voice =
+        |note| [0.997, 1.003].map(|detune| saw(hertz(note) * detune, seconds(at), 24.0)).iter().sum::<f32>();
     0.04 * chord.map(voice).iter().sum::<f32>() * gate(at, 16 * STEP, 0.15)
 }
 
@@ -158,7 +167,8 @@ fn drums(at: u32, rolls: bool) -> f32 {
     let level = if step % 8 == 4 || (rolls && step > 12) {
         (0.17 * noise(at / 2) + 0.12 * (TAU * 190.0 * time).sin()) * (-time * 20.0).exp()
     } else {
-        (noise(at) - noise(at + 1)) * if step % 4 == 2 { 0.045 * (-time * 25.0).exp() } else { 0.025 * (-time * 90.0).exp() }
+        (noise(at) - noise(at + 1))
+            * if step % 4 == 2 { 0.045 * (-time * 25.0).exp() } else { 0.025 * (-time * 90.0).exp() }
     };
     level * gate(at % STEP, STEP, 0.001)
 }

@@ -26,21 +26,51 @@ const fn scene(demo: &'static str, bars: u32, parts: u8, caption: &'static str) 
 pub const SCENES: &[Scene] = &[
     Scene {
         title: "SOMBRE",
-        ..scene("starfield", 4, PAD | ARPEGGIO, "YOUR GRAPHICS CARD HAS THE NIGHT OFF.   SPACE SKIPS AHEAD...")
+        ..scene(
+            "starfield",
+            4,
+            PAD | ARPEGGIO,
+            "YOUR GRAPHICS CARD HAS THE NIGHT OFF.   SPACE SKIPS AHEAD...",
+        )
     },
-    scene("plasma", 4, PAD | ARPEGGIO | BASS | KICK, "FOUR WAVES, ADDED UP. ONE BYTE A PIXEL AND 256 COLOURS, AS IN THE OLD DAYS."),
-    scene("rotozoom", 4, GROOVE | LEAD, "ROUND AND ROUND, IN AND OUT, FOR THE PRICE OF TWO ADDITIONS A PIXEL."),
+    scene(
+        "plasma",
+        4,
+        PAD | ARPEGGIO | BASS | KICK,
+        "FOUR WAVES, ADDED UP. ONE BYTE A PIXEL AND 256 COLOURS, AS IN THE OLD DAYS.",
+    ),
+    scene(
+        "rotozoom",
+        4,
+        GROOVE | LEAD,
+        "ROUND AND ROUND, IN AND OUT, FOR THE PRICE OF TWO ADDITIONS A PIXEL.",
+    ),
     scene("tunnel", 4, ALL, "HOLD ON TIGHT! THIS TUNNEL IS ONLY A TABLE, AND YOU ARE NOT MOVING AT ALL."),
     scene("quad", 1, PAD | BASS, "NOW IN 3D:"),
     scene("lander", 1, PAD | BASS | KICK, "THIS IS POCKET."),
     scene("lander-parts", 2, GROOVE, "NO FLOATS. NO HEAP. ALL INTEGERS."),
     scene("lander-flame", 2, GROOVE | PAD, "THREE, TWO, ONE... LIFT OFF!"),
     scene("solar-system", 2, GROOVE | PAD, "WORLDS THAT FIT A MICROCONTROLLER."),
-    scene("ghost-forest", 4, PAD | LEAD, "MIND THE FOG. SOMETHING LIVES IN THESE WOODS, AND IT IS MADE OF TRIANGLES."),
-    scene("plasma-cycle", 4, GROOVE | PAD, "NOT ONE PIXEL OF THIS PICTURE EVER CHANGES. ONLY THE PALETTE TURNS. HONESTLY!"),
+    scene(
+        "ghost-forest",
+        4,
+        PAD | LEAD,
+        "MIND THE FOG. SOMETHING LIVES IN THESE WOODS, AND IT IS MADE OF TRIANGLES.",
+    ),
+    scene(
+        "plasma-cycle",
+        4,
+        GROOVE | PAD,
+        "NOT ONE PIXEL OF THIS PICTURE EVER CHANGES. ONLY THE PALETTE TURNS. HONESTLY!",
+    ),
     Scene {
         title: "NO GPU",
-        ..scene("fire", 8, ALL, "GREETINGS TO ALL WHO EVER WAITED FOR THE RETRACE, COUNTED CYCLES, OR TYPED IN A LISTING PAST MIDNIGHT.   EVERY EFFECT HERE IS ONE SHORT FILE. GO AND READ IT!")
+        ..scene(
+            "fire",
+            8,
+            ALL,
+            "GREETINGS TO ALL WHO EVER WAITED FOR THE RETRACE, COUNTED CYCLES, OR TYPED IN A LISTING PAST MIDNIGHT.   EVERY EFFECT HERE IS ONE SHORT FILE. GO AND READ IT!",
+        )
     },
     Scene { title: "SOMBRE", ..scene("starfield-polar", 4, PAD | ARPEGGIO, "NOW MAKE ONE OF YOUR OWN.") },
 ];

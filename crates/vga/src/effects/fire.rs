@@ -49,9 +49,23 @@ impl Hearth {
 
 impl Fire {
     pub fn new(seed: u32) -> Fire {
-        let stops =
-            [(0, [0, 0, 0]), (40, [18, 0, 2]), (100, [54, 10, 0]), (160, [63, 38, 0]), (215, [63, 59, 18]), (255, [63; 3])];
-        Fire { wind: 0, fuel: 255, cooling: 100, hearth: None, palette: Palette::gradient(&stops), frame: 0, random: Random(seed) }
+        let stops = [
+            (0, [0, 0, 0]),
+            (40, [18, 0, 2]),
+            (100, [54, 10, 0]),
+            (160, [63, 38, 0]),
+            (215, [63, 59, 18]),
+            (255, [63; 3]),
+        ];
+        Fire {
+            wind: 0,
+            fuel: 255,
+            cooling: 100,
+            hearth: None,
+            palette: Palette::gradient(&stops),
+            frame: 0,
+            random: Random(seed),
+        }
     }
 
     /// Heats a pixel of the last frame, so that any shape can burn.

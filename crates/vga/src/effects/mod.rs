@@ -78,7 +78,11 @@ pub struct Kind {
 
 pub const ALL: &[Kind] = &[
     Kind { name: "scroll", texture_colors: None, start: |seed, _| Box::new(Scroll::new(seed)) },
-    Kind { name: "starfield-polar", texture_colors: None, start: |seed, _| Box::new(PolarStarfield::new(seed)) },
+    Kind {
+        name: "starfield-polar",
+        texture_colors: None,
+        start: |seed, _| Box::new(PolarStarfield::new(seed)),
+    },
     Kind { name: "starfield", texture_colors: None, start: |seed, _| Box::new(Starfield::new(seed)) },
     Kind {
         name: "rotozoom",

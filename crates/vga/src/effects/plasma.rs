@@ -68,7 +68,14 @@ impl Effect for Plasma {
             self.across.iter_mut().enumerate().for_each(|(x, level)| *level = line(x, 21, 3));
             self.diagonal.iter_mut().enumerate().for_each(|(at, level)| *level = line(at, 13, 4));
             for (y, row) in screen.rows_mut().enumerate() {
-                add_up(row, &self.across, line(y, 33, -2), &self.diagonal[y..], &self.rings[y * width..], ripple);
+                add_up(
+                    row,
+                    &self.across,
+                    line(y, 33, -2),
+                    &self.diagonal[y..],
+                    &self.rings[y * width..],
+                    ripple,
+                );
             }
         });
         self.time = self.time.wrapping_add(self.speed);
@@ -82,6 +89,7 @@ impl Effect for Plasma {
 #[inline(always)]
 fn add_up(row: &mut [u8], across: &[u8], down: u8, diagonal: &[u8], rings: &[u8], ripple: u8) {
     for (((pixel, across), diagonal), ring) in row.iter_mut().zip(across).zip(diagonal).zip(rings) {
-        *pixel = across.wrapping_add(down).wrapping_add(*diagonal).wrapping_add(wave(ring.wrapping_sub(ripple)));
+        *pixel =
+            across.wrapping_add(down).wrapping_add(*diagonal).wrapping_add(wave(ring.wrapping_sub(ripple)));
     }
 }

@@ -22,7 +22,8 @@ pub struct PlasmaCycle {
 
 impl Default for PlasmaCycle {
     fn default() -> PlasmaCycle {
-        let level = |index: u8, lead: f32| (32.0 + 31.0 * sinf((f32::from(index) / 256.0 + lead) * TAU)) as u8;
+        let level =
+            |index: u8, lead: f32| (32.0 + 31.0 * sinf((f32::from(index) / 256.0 + lead) * TAU)) as u8;
         let palette = Palette::from_fn(|index| [0.0, 0.13, 0.27].map(|lead| level(index, lead)));
         PlasmaCycle { speed: 32, bands: 3, palette, time: 0, made_for: None, picture: Vec::new() }
     }
@@ -34,7 +35,10 @@ impl Effect for PlasmaCycle {
         if self.made_for.replace((size, self.bands)) != Some((size, self.bands)) {
             let height = |(x, y): (f32, f32)| {
                 let ring = sqrtf((x + 60.0) * (x + 60.0) + (y - 30.0) * (y - 30.0));
-                let sum = sinf(x / 37.0) + sinf(y / 23.0 + sinf(x / 51.0)) + sinf((x + y) / 61.0) + sinf(ring / 19.0);
+                let sum = sinf(x / 37.0)
+                    + sinf(y / 23.0 + sinf(x / 51.0))
+                    + sinf((x + y) / 61.0)
+                    + sinf(ring / 19.0);
                 ((sum + 4.0) * 32.0 * self.bands as f32) as u32 as u8
             };
             let centred = size.centred();

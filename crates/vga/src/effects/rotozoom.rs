@@ -39,7 +39,8 @@ impl Rotozoom {
         self.places.resize(size.width(), [0; 2]);
         for (y, row) in screen.rows_mut().enumerate() {
             let down = (y as f32 + 0.5 - size.height() as f32 / 2.0) * size.pixel_height();
-            let (u, v) = (fixed(128.0 + left * cosine + down * sine), fixed(128.0 - left * sine + down * cosine));
+            let (u, v) =
+                (fixed(128.0 + left * cosine + down * sine), fixed(128.0 - left * sine + down * cosine));
             let places = &mut self.places[..];
             vectorized!({ walk(places, (u, v), (du, dv)) });
             sample(&self.texture.texels, &self.places, row);

@@ -27,13 +27,16 @@ impl Scroll {
 
 impl Effect for Scroll {
     fn draw(&mut self, screen: &mut Screen) {
-        populate(&mut self.places, self.stars, || [(); 2].map(|()| (self.random.below(u16::MAX) as u32) << 16));
+        populate(&mut self.places, self.stars, || {
+            [(); 2].map(|()| (self.random.below(u16::MAX) as u32) << 16)
+        });
         screen.palette = greys();
         screen.clear(0);
         let size = screen.size();
         let pixel = |fraction: u32, side: usize| ((u64::from(fraction) * side as u64) >> 32) as i32;
         for (layer, (grey, quarters)) in LAYERS.into_iter().enumerate() {
-            let step = |speed: i32, side: i64| (((i64::from(speed) * i64::from(quarters)) << 26) / side) as u32;
+            let step =
+                |speed: i32, side: i64| (((i64::from(speed) * i64::from(quarters)) << 26) / side) as u32;
             for [x, y] in self.places.iter_mut().skip(layer).step_by(LAYERS.len()) {
                 (*x, *y) = (x.wrapping_add(step(self.dx, 320)), y.wrapping_sub(step(self.dy, 200)));
                 screen.dot(pixel(*x, size.width()), pixel(*y, size.height()), grey);

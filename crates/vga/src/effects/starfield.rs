@@ -49,7 +49,17 @@ impl Star {
 impl Starfield {
     pub fn new(seed: u32) -> Starfield {
         let (field, background, random) = (Vec::new(), None, Random(seed));
-        Starfield { yaw: 0, pitch: 0, roll: 0, distance: 256, planet: 0, stars: 200, field, background, random }
+        Starfield {
+            yaw: 0,
+            pitch: 0,
+            roll: 0,
+            distance: 256,
+            planet: 0,
+            stars: 200,
+            field,
+            background,
+            random,
+        }
     }
 
     fn clear(&mut self, screen: &mut Screen) {
@@ -67,11 +77,14 @@ impl Starfield {
 
 impl Effect for Starfield {
     fn draw(&mut self, screen: &mut Screen) {
-        populate(&mut self.field, self.stars, || Star::new(self.random.below(DEPTH as u16), &mut self.random));
+        populate(&mut self.field, self.stars, || {
+            Star::new(self.random.below(DEPTH as u16), &mut self.random)
+        });
         self.clear(screen);
         let (size, arm) = (screen.size(), screen.dot_side());
         let distance = libm::roundf(self.distance as f32 * size.scale()) as i32;
-        let projection = Projection { distance, tall_pixels: size.pixel_height() > 1.0, ..Projection::new(size) };
+        let projection =
+            Projection { distance, tall_pixels: size.pixel_height() > 1.0, ..Projection::new(size) };
         let rotation = Rotation::new([self.pitch, self.yaw, self.roll]);
         for star in &mut self.field {
             star.place[2] = star.place[2].saturating_sub(star.speed.into());

@@ -51,7 +51,11 @@ impl Effect for PolarStarfield {
             }
             let (radius, (sine, cosine)) = (star.radius as f32 * unit, star.heading);
             let (x, y) = (middle_x + radius * cosine, middle_y - radius * sine / size.pixel_height());
-            screen.dot(libm::floorf(x) as i32, libm::floorf(y) as i32, (6 + star.radius * 110 / RIM).min(63) as u8);
+            screen.dot(
+                libm::floorf(x) as i32,
+                libm::floorf(y) as i32,
+                (6 + star.radius * 110 / RIM).min(63) as u8,
+            );
         }
     }
 

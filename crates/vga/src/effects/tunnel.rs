@@ -70,7 +70,18 @@ impl Tunnel {
             texture.palette.get(index % colors).map(|level| dim(level) as u8)
         });
         let (view, travel, places) = (None, [0; 2], Vec::new());
-        Tunnel { spin: 16, speed: 32, radius: 80, distance: 180, sway: 100, texture, view, travel, frame: 0, places }
+        Tunnel {
+            spin: 16,
+            speed: 32,
+            radius: 80,
+            distance: 180,
+            sway: 100,
+            texture,
+            view,
+            travel,
+            frame: 0,
+            places,
+        }
     }
 }
 
@@ -110,7 +121,8 @@ fn shift(moved: &mut [[u8; 2]], places: &[[u8; 2]], around: u8, along: u8) {
     for (moved, &place) in moved.iter_mut().zip(places) {
         // As one word, but with no carry from u into v.
         let place = u16::from_le_bytes(place);
-        let (u, v) = (place.wrapping_add(around.into()) & 0xff, place.wrapping_add(u16::from(along) << 8) & 0xff00);
+        let (u, v) =
+            (place.wrapping_add(around.into()) & 0xff, place.wrapping_add(u16::from(along) << 8) & 0xff00);
         *moved = (u | v).to_le_bytes();
     }
 }
