@@ -1,9 +1,11 @@
 //! Meshes straight from a vertex buffer, and vertices back out of a mesh.
 
+use bytemuck::Zeroable;
+use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
 
 use crate::mesh::{CLUSTER_PRIMITIVES, Cluster, VertexBlock};
-use crate::simd::{LANES, Row};
+use crate::simd::*;
 use crate::{Mesh, Primitive, Vertex, WHITE};
 
 /// Whole triangles that also fill whole blocks.
@@ -26,45 +28,52 @@ impl Mesh {
     /// Separate triangles from a vertex buffer, in one pass that is several times quicker than [`Mesh::unindexed`].
     /// Normals get unit length. A value that does not fit in the stride counts as missing.
     ///
-    /// The memory of a `spare` mesh is used again, which halves the cost of replacing a large one in every frame.
+    /// The memory of a `spare` mesh is used again, which saves much of the cost of replacing a large one.
     pub fn interleaved(words: &[u32], layout: &Interleaving, spare: Option<Mesh>) -> Mesh {
+        dispatch!(Level::new(), simd => vectorized!(simd, { Mesh::transpose(simd, words, layout, spare) }))
+    }
+
+    #[inline(always)]
+    fn transpose<S: Simd>(simd: S, words: &[u32], layout: &Interleaving, spare: Option<Mesh>) -> Mesh {
         let stride = layout.stride.max(3);
         let triangles = words.len() / stride / 3;
         let (mut blocks, mut corners) = spare.map(|spare| (spare.blocks, spare.corners)).unwrap_or_default();
-        make_room(&mut blocks, (3 * triangles).div_ceil(LANES));
-        make_room(&mut corners, triangles);
-        let mut mesh = Mesh { primitive: Primitive::Triangles, clusters: Vec::new(), blocks, corners };
+        fit(&mut blocks, (3 * triangles).div_ceil(LANES));
+        fit(&mut corners, triangles);
         let in_order: [[u8; 3]; CLUSTER_CORNERS / 3] =
             std::array::from_fn(|triangle| [0, 1, 2].map(|corner| (3 * triangle + corner) as u8));
-        for cluster in words[..3 * triangles * stride].chunks(CLUSTER_CORNERS.saturating_mul(stride)) {
-            let (first_block, first_triangle) = (mesh.blocks.len(), mesh.corners.len());
-            let (mut low, mut high) = ([[f32::INFINITY; LANES]; 3], [[f32::NEG_INFINITY; LANES]; 3]);
-            for vertices in cluster.chunks(LANES * stride) {
-                mesh.blocks.push(block(vertices, stride, layout));
-                for (axis, row) in mesh.blocks[mesh.blocks.len() - 1].position.iter().enumerate() {
-                    for (lane, &value) in row.0.iter().enumerate() {
-                        // Written as comparisons so that a NaN leaves the bounds as they are.
-                        low[axis][lane] = if value < low[axis][lane] { value } else { low[axis][lane] };
-                        high[axis][lane] = if value > high[axis][lane] { value } else { high[axis][lane] };
-                    }
+        let mut clusters = Vec::new();
+        for first in (0..3 * triangles).step_by(CLUSTER_CORNERS) {
+            let end = (first + CLUSTER_CORNERS).min(3 * triangles);
+            let (own_blocks, primitives) = (first / LANES..end.div_ceil(LANES), first / 3..end / 3);
+            let (mut low, mut high) =
+                ([F32::splat(simd, f32::INFINITY); 3], [F32::splat(simd, f32::NEG_INFINITY); 3]);
+            for number in own_blocks.clone() {
+                let (block, first) = (&mut blocks[number], number * LANES);
+                Sixteen::read(simd, &words[first * stride..], stride, end - first).store(layout, block);
+                for axis in 0..3 {
+                    // Written as comparisons so that a NaN leaves the bounds as they are.
+                    let value = block.position[axis].get(simd);
+                    low[axis] = value.simd_lt(low[axis]).select(value, low[axis]);
+                    high[axis] = value.simd_gt(high[axis]).select(value, high[axis]);
                 }
             }
-            mesh.corners.extend_from_slice(&in_order[..cluster.len() / stride / 3]);
-            let low = Vec3::from(low.map(|lanes| lanes.into_iter().fold(f32::INFINITY, f32::min)));
-            let high = Vec3::from(high.map(|lanes| lanes.into_iter().fold(f32::NEG_INFINITY, f32::max)));
-            let present = (1_u16 << (mesh.blocks.len() - first_block)) - 1;
-            mesh.clusters.push(Cluster {
+            corners[primitives.clone()].copy_from_slice(&in_order[..primitives.len()]);
+            let low = Vec3::new(low[0].reduce_min(), low[1].reduce_min(), low[2].reduce_min());
+            let high = Vec3::new(high[0].reduce_max(), high[1].reduce_max(), high[2].reduce_max());
+            let present = (1_u16 << own_blocks.len()) - 1;
+            clusters.push(Cluster {
                 centre: (low + high) / 2.0,
                 extent: (high - low) / 2.0,
-                blocks: first_block..mesh.blocks.len(),
-                primitives: first_triangle..mesh.corners.len(),
+                blocks: own_blocks,
+                primitives,
                 // Sixteen triangles use three blocks.
                 used_blocks: std::array::from_fn::<_, { CLUSTER_PRIMITIVES / LANES }, _>(|group| {
                     0b111_u16.unbounded_shl(3 * group as u32) & present
                 }),
             });
         }
-        mesh
+        Mesh { primitive: Primitive::Triangles, clusters, blocks, corners }
     }
 
     /// The vertex at each corner of each primitive, in order.
@@ -100,49 +109,97 @@ impl Mesh {
     }
 }
 
-/// Empties `list`, and leaves it room for `count` items and not much more.
-fn make_room<T>(list: &mut Vec<T>, count: usize) {
-    if (count..=2 * count).contains(&list.capacity()) {
-        list.clear();
-    } else {
+/// Gives `list` `count` items of any value, and not much more room than that.
+fn fit<T: Zeroable + Clone>(list: &mut Vec<T>, count: usize) {
+    if !(count..=2 * count).contains(&list.capacity()) {
         *list = Vec::with_capacity(count);
     }
+    list.resize(count, T::zeroed());
 }
 
-/// Up to sixteen vertices, field by field. Spare lanes repeat the last vertex.
-#[inline(always)]
-fn block(vertices: &[u32], stride: usize, layout: &Interleaving) -> VertexBlock {
-    let last = vertices.len() - stride;
-    let lanes: [&[u32]; LANES] = std::array::from_fn(|lane| &vertices[(lane * stride).min(last)..][..stride]);
-    let normal = rows::<3>(&lanes, layout.normal);
-    let scale: [f32; LANES] = std::array::from_fn(|lane| {
-        let length =
-            (normal[0].0[lane].powi(2) + normal[1].0[lane].powi(2) + normal[2].0[lane].powi(2)).sqrt();
-        let scale = 1.0 / length;
-        if scale < f32::INFINITY { scale } else { 0.0 }
-    });
-    VertexBlock {
-        position: rows(&lanes, Some(0)),
-        normal: [0, 1, 2].map(|axis| Row(std::array::from_fn(|lane| normal[axis].0[lane] * scale[lane]))),
-        color: Row(layout
-            .color
-            .filter(|&at| at < stride)
-            .map_or([WHITE; LANES], |at| std::array::from_fn(|lane| lanes[lane][at]))),
-        uv: [rows(&lanes, layout.uv[0]), rows(&lanes, layout.uv[1])],
+/// Up to sixteen vertices, word by word. Spare lanes repeat the last vertex.
+struct Sixteen<'a, S: Simd> {
+    /// The first sixteen words, which are all that most formats have.
+    first_words: [U32<S>; LANES],
+    words: &'a [u32],
+    stride: usize,
+    last: usize,
+}
+
+impl<'a, S: Simd> Sixteen<'a, S> {
+    #[inline(always)]
+    fn read(simd: S, words: &'a [u32], stride: usize, count: usize) -> Self {
+        let (mut rows, last) = ([U32::splat(simd, 0); LANES], count - 1);
+        for (lane, row) in rows.iter_mut().enumerate() {
+            let vertex = &words[lane.min(last) * stride..];
+            *row = match vertex.first_chunk() {
+                Some(words) => U32::load_array_ref(simd, words),
+                None => U32::load_array_ref(simd, &padded(vertex)),
+            };
+        }
+        let first_words = shuffle(shuffle(shuffle(shuffle(rows))));
+        Sixteen { first_words, words, stride, last }
     }
-}
 
-#[inline(always)]
-fn rows<const N: usize>(lanes: &[&[u32]; LANES], at: Option<usize>) -> [Row<f32>; N] {
-    let mut rows = [Row([0.0; LANES]); N];
-    if let Some(at) = at.filter(|&at| at <= lanes[0].len() - N) {
-        for (lane, vertex) in lanes.iter().enumerate() {
-            for (row, &word) in rows.iter_mut().zip(&vertex[at..at + N]) {
-                row.0[lane] = f32::from_bits(word);
+    #[inline(always)]
+    fn word(&self, at: usize) -> U32<S> {
+        if let Some(&word) = self.first_words.get(at) {
+            return word;
+        }
+        let mut lanes = [0; LANES];
+        for (lane, word) in lanes.iter_mut().enumerate() {
+            *word = self.words[lane.min(self.last) * self.stride + at];
+        }
+        U32::load_array_ref(self.first_words[0].simd, &lanes)
+    }
+
+    #[inline(always)]
+    fn floats<const N: usize>(&self, at: Option<usize>) -> [F32<S>; N] {
+        let mut floats = [F32::splat(self.first_words[0].simd, 0.0); N];
+        if let Some(at) = at.filter(|&at| at <= self.stride - N) {
+            for (offset, float) in floats.iter_mut().enumerate() {
+                *float = self.word(at + offset).bitcast();
             }
         }
+        floats
     }
-    rows
+
+    #[inline(always)]
+    fn store(&self, layout: &Interleaving, block: &mut VertexBlock) {
+        let simd = self.first_words[0].simd;
+        let (position, normal) = (self.floats::<3>(Some(0)), self.floats::<3>(layout.normal));
+        let length = (normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]).sqrt();
+        let scale = F32::splat(simd, 1.0) / length;
+        let scale = scale.simd_lt(f32::INFINITY).select(scale, F32::splat(simd, 0.0));
+        for axis in 0..3 {
+            block.position[axis].set(position[axis]);
+            block.normal[axis].set(normal[axis] * scale);
+        }
+        block.color.set(match layout.color {
+            Some(at) if at < self.stride => self.word(at),
+            _ => U32::splat(simd, WHITE),
+        });
+        for (rows, at) in block.uv.iter_mut().zip(layout.uv) {
+            let [u, v] = self.floats(at);
+            rows[0].set(u);
+            rows[1].set(v);
+        }
+    }
+}
+
+#[cold]
+fn padded(words: &[u32]) -> [u32; LANES] {
+    std::array::from_fn(|at| words.get(at).copied().unwrap_or(0))
+}
+
+/// Four of these swap rows and columns.
+#[inline(always)]
+fn shuffle<S: Simd>(rows: [U32<S>; LANES]) -> [U32<S>; LANES] {
+    let mut shuffled = rows;
+    for row in 0..LANES / 2 {
+        (shuffled[2 * row], shuffled[2 * row + 1]) = rows[row].interleave(rows[row + LANES / 2]);
+    }
+    shuffled
 }
 
 #[cfg(test)]
@@ -152,7 +209,7 @@ mod tests {
     #[test]
     fn a_buffer_makes_the_triangles_that_its_vertices_make() {
         let mut spare = None;
-        for count in [0, 2, 3, 48, 243, 240, 1000, 900] {
+        for (count, gap) in [(0, 0), (2, 0), (3, 0), (48, 11), (243, 0), (240, 20), (1000, 0), (900, 7)] {
             let vertex = |n: u32| Vertex {
                 position: Vec3::new(n as f32, -(n as f32), 7.0),
                 normal: Vec3::AXES[n as usize % 3],
@@ -166,14 +223,13 @@ mod tests {
                     (vertex.normal * 4.0).to_array(),
                     vertex.uv[1].extend(9.0).to_array(),
                 ];
-                floats
-                    .as_flattened()
-                    .iter()
-                    .map(|float| float.to_bits())
-                    .chain([vertex.color])
-                    .collect::<Vec<_>>()
+                let mut words: Vec<_> = floats.as_flattened().iter().map(|float| float.to_bits()).collect();
+                words.splice(3..3, vec![1; gap]);
+                words.push(vertex.color);
+                words
             };
-            let layout = Interleaving { stride: 10, normal: Some(3), color: Some(9), uv: [Some(9), Some(6)] };
+            let [normal, uv, color] = [3, 6, 9].map(|at| Some(at + gap));
+            let layout = Interleaving { stride: 10 + gap, normal, color, uv: [color, uv] };
             let mesh =
                 Mesh::interleaved(&vertices.iter().flat_map(words).collect::<Vec<_>>(), &layout, spare);
             assert!(mesh.corners().eq(vertices[..count as usize / 3 * 3].iter().copied()), "{count}");
