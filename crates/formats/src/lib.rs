@@ -14,6 +14,7 @@ mod mesh;
 mod model;
 mod obj;
 pub mod p3d;
+mod polygon;
 mod studio;
 pub mod x;
 

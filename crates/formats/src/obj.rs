@@ -6,15 +6,24 @@ use glam::{Vec2, Vec3};
 
 use crate::bytes::text;
 use crate::mesh::pack_colour;
+use crate::polygon::triangulate;
 use crate::{Creases, Error, Material, Mesh, Model, Node, Result, Source, Texture};
 
-/// Clean UTF-8 with plain line ends, and points for decimal commas.
+/// Clean UTF-8 with plain line ends, points for decimal commas, and the short forms that `tobj` refuses spelt out.
 fn tidy(bytes: &[u8]) -> String {
     let mut tidy = String::with_capacity(bytes.len());
     for line in text(bytes).replace("\r\n", "\n").replace("\\\n", " ").split(['\n', '\r']) {
         let keyword = line.split_whitespace().next().unwrap_or_default();
         if matches!(keyword, "v" | "vt" | "vn" | "f" | "Ka" | "Kd" | "Ks" | "Ke" | "Ns" | "Ni" | "d") {
-            tidy += &line.split('#').next().unwrap_or_default().replace(',', ".");
+            let line = line.split('#').next().unwrap_or_default().replace(',', ".");
+            tidy += &match line.split_whitespace().nth(1) {
+                Some(grey) if keyword.starts_with('K') && line.split_whitespace().count() == 2 => {
+                    format!("{keyword} {grey} {grey} {grey}")
+                }
+                _ => line,
+            };
+        } else if matches!(line.trim(), "newmtl" | "usemtl") {
+            tidy += &format!("{keyword} unnamed");
         } else {
             tidy += line;
         }
@@ -26,7 +35,7 @@ fn tidy(bytes: &[u8]) -> String {
 pub(crate) fn read(source: &mut Source) -> Result<Model> {
     let text = tidy(source.bytes);
     let sibling = RefCell::new(&mut *source.sibling);
-    let options = tobj::GPU_LOAD_OPTIONS;
+    let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let mut rest = text.as_bytes();
     let loaded = tobj::load_obj_buf(&mut rest, &options, |path| {
         let bytes = sibling.borrow_mut()(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
@@ -67,10 +76,18 @@ fn mesh(piece: &tobj::Mesh) -> Result<Mesh> {
             .map(|&[r, g, b]| pack_colour([r, g, b, 1.0]))
             .collect(),
         uvs: piece.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect(),
-        indices: piece.indices.clone(),
+
         ..Mesh::default()
     };
-    mesh.check_indices()?;
+    if piece.indices.iter().any(|&index| index as usize >= mesh.positions.len()) {
+        return Err(Error::new("a face uses a vertex that its object lacks"));
+    }
+    // The library lists no sizes if all faces are triangles.
+    let mut sizes = piece.face_arities.iter().map(|&size| size as usize);
+    let mut rest = &piece.indices[..];
+    while let Some(face) = rest.split_off(..sizes.next().unwrap_or(3)) {
+        triangulate(face, &mesh.positions, &mut mesh.indices);
+    }
     mesh.mirror_z();
     if mesh.normals.len() != mesh.positions.len() {
         mesh.smooth_by_groups(&[], Creases::Split);
