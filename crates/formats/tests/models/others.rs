@@ -42,6 +42,14 @@ fn gltf_is_mirrored_into_our_space() {
 }
 
 #[test]
+fn obj_materials_may_lack_a_name_and_give_one_number_for_grey() {
+    let text = samples::OBJ.replace("stone", "");
+    let sibling = &mut |_: &str| Some(b"newmtl \nKd 0.25".to_vec());
+    let source = Source { name: "a.obj", bytes: text.as_bytes(), sibling, creases: Creases::Split };
+    assert_near(sombre_formats::read(source).unwrap().materials[0].diffuse.truncate(), [0.25; 3]);
+}
+
+#[test]
 fn obj_finds_its_materials_however_it_was_saved() {
     let read = |text: &str| {
         let sibling = &mut |name: &str| {
