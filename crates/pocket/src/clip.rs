@@ -16,7 +16,8 @@ pub(crate) fn unclipped(position: Vec3, surface: Surface) -> Unclipped {
 }
 
 /// Calls `emit` for each triangle of what is left.
-pub(crate) fn clip(lens: &Lens, triangle: [Unclipped; 3], mut emit: impl FnMut([&Corner; 3])) {
+#[inline(never)]
+pub(crate) fn clip(lens: &Lens, triangle: [Unclipped; 3], emit: &mut dyn FnMut([&Corner; 3])) {
     let mut polygon = [[0; 6]; MOST_CORNERS];
     polygon[..3].copy_from_slice(&triangle);
     let mut count = 3;
@@ -45,7 +46,7 @@ pub(crate) fn clip(lens: &Lens, triangle: [Unclipped; 3], mut emit: impl FnMut([
     }
     let mut corners = polygon[..count].iter().map(|&[x, y, z, u, v, light]| {
         let position = Vec3::new(Fixed(x), Fixed(y), Fixed(z.min(-lens.near)));
-        Corner::new(&lens.project(position), Surface { u, v, light })
+        Corner::new(&lens.project::<true>(position), Surface { u, v, light })
     });
     if let (Some(first), Some(mut last)) = (corners.next(), corners.next()) {
         for corner in corners {

@@ -45,9 +45,8 @@ impl Fixed {
     /// `start` and a sum of products, rounded once to the nearest step.
     #[inline]
     pub(crate) fn sum_of_products<const N: usize>(start: Self, pairs: [(Self, Self); N]) -> Self {
-        // Dropping two bits of each product leaves room for the sum of the largest.
-        let products = pairs.into_iter().map(|(a, b)| (i64::from(a.0) * i64::from(b.0)) >> 2);
-        Self::saturate(((products.sum::<i64>() + (1 << 13)) >> 14) + i64::from(start.0))
+        let products = pairs.into_iter().map(|(a, b)| i64::from(a.0) * i64::from(b.0));
+        Self::saturate(products.fold((i64::from(start.0) << 16) + (1 << 15), i64::saturating_add) >> 16)
     }
 }
 

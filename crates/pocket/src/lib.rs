@@ -28,19 +28,21 @@
 #![deny(clippy::float_arithmetic)]
 
 mod angle;
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+mod avx2;
 mod clip;
 #[cfg(feature = "embedded-graphics")]
 mod display;
 mod error;
 pub mod file;
 mod fixed;
+mod lanes;
 mod lens;
 mod matrix;
 mod mesh;
+mod perspective;
 mod pocket;
 mod span;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod span_avx2;
 mod texture;
 mod triangle;
 

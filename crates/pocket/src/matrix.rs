@@ -27,9 +27,25 @@ impl Matrix {
         Self { x: Vec3::int(1, 0, 0), y: Vec3::int(0, 1, 0), z: Vec3::int(0, 0, 1), origin: Vec3::ZERO };
 
     /// Each coordinate is rounded once, to the nearest step.
-    #[inline]
     pub fn transform(&self, point: Vec3) -> Vec3 {
         let row = |start, x, y, z| Fixed::sum_of_products(start, [(x, point.x), (y, point.y), (z, point.z)]);
+        Vec3::new(
+            row(self.origin.x, self.x.x, self.y.x, self.z.x),
+            row(self.origin.y, self.x.y, self.y.y, self.z.y),
+            row(self.origin.z, self.x.z, self.y.z, self.z.z),
+        )
+    }
+
+    /// The same, and faster, for a result that is known to be in range.
+    #[inline(always)]
+    pub(crate) fn transform_in_range(&self, point: Vec3) -> Vec3 {
+        let times = |a: Fixed, b: Fixed| i64::from(a.0) * i64::from(b.0);
+        let row = |start: Fixed, x, y, z| {
+            let sum = (times(x, point.x) + (1 << 15))
+                .wrapping_add(times(y, point.y))
+                .wrapping_add(times(z, point.z));
+            Fixed(start.0.wrapping_add((sum >> 16) as i32))
+        };
         Vec3::new(
             row(self.origin.x, self.x.x, self.y.x, self.z.x),
             row(self.origin.y, self.x.y, self.y.y, self.z.y),

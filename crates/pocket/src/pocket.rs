@@ -1,7 +1,7 @@
 //! The drawing context.
 
 use crate::clip::{clip, unclipped};
-use crate::lens::{Fog, Lens, Projected, SUBPIXEL_BITS, outside};
+use crate::lens::{FARTHEST, Fog, Lens, Projected, SUBPIXEL_BITS, Sight, outside};
 use crate::span::{Brush, Sampler};
 use crate::triangle::{Corner, Screen, Surface, area, fill};
 use crate::{Error, Fixed, MatrixStack, Mesh, Texture};
@@ -23,7 +23,7 @@ pub struct Pocket<'a> {
     cache: [Projected; CACHE_SIZE],
     cached: [u16; CACHE_SIZE],
     #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    avx2: Option<crate::span_avx2::Avx2>,
+    avx2: Option<crate::avx2::Avx2>,
 }
 
 impl<'a> Pocket<'a> {
@@ -58,7 +58,7 @@ impl<'a> Pocket<'a> {
             lens: Lens {
                 focal_length: bottom,
                 near,
-                far: i32::MAX,
+                far: FARTHEST,
                 centre: [right / 2, bottom / 2],
                 window: [right, 0, (band_height as i32) << SUBPIXEL_BITS],
             },
@@ -66,7 +66,7 @@ impl<'a> Pocket<'a> {
             cache: [Projected::default(); CACHE_SIZE],
             cached: [0; CACHE_SIZE],
             #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            avx2: crate::span_avx2::Avx2::detect(),
+            avx2: crate::avx2::Avx2::detect(),
         })
     }
 
@@ -140,10 +140,17 @@ impl<'a> Pocket<'a> {
 
     /// Draws the part of the mesh that falls in the band, placed by the current matrix.
     pub fn draw(&mut self, mesh: &Mesh, texture: &Texture) {
-        let (matrix, lens, length) = (*self.matrix, self.lens, self.pixels().len());
-        if !lens.may_see(&mesh.bounds, &matrix) {
-            return;
+        match self.lens.sight(&mesh.bounds, &self.matrix) {
+            Sight::Hidden => {}
+            Sight::Unclipped if mesh.vertices.len() <= CACHE_SIZE => self.draw_faces::<false>(mesh, texture),
+            _ => self.draw_faces::<true>(mesh, texture),
         }
+    }
+
+    /// Only the `GENERAL` form clips, and takes more vertices than the cache holds.
+    #[inline(never)]
+    fn draw_faces<const GENERAL: bool>(&mut self, mesh: &Mesh, texture: &Texture) {
+        let (matrix, lens, length) = (*self.matrix, self.lens, self.pixels().len());
         let (colour, depth) = (&mut self.colour[..length], &mut self.depth[..length]);
         let mut brush = Brush { colour, depth, sampler: Sampler::new(texture) };
         let mut paint = |corners: [&Corner; 3]| {
@@ -153,18 +160,23 @@ impl<'a> Pocket<'a> {
             }
             fill_narrow(&mut brush, &self.screen, &self.fog, corners);
         };
-        let place = |vertex: usize| matrix.transform(mesh.vertices[vertex].position());
+        let place = |vertex: usize| {
+            let position = mesh.vertices[vertex].position();
+            if GENERAL { matrix.transform(position) } else { matrix.transform_in_range(position) }
+        };
         let shows = |points: [(i32, i32); 3]| mesh.two_sided || area(points) < 0;
 
         for vertex in 0..mesh.vertices.len().min(CACHE_SIZE) {
-            (self.cache[vertex], self.cached[vertex]) = (lens.project(place(vertex)), vertex as u16);
+            (self.cache[vertex], self.cached[vertex]) =
+                (lens.project::<GENERAL>(place(vertex)), vertex as u16);
         }
         for face in mesh.faces {
             let [i, j, k] = face.corners().map(usize::from);
             let mut projected = |vertex: usize| {
                 let slot = vertex % CACHE_SIZE;
-                if usize::from(self.cached[slot]) != vertex {
-                    (self.cache[slot], self.cached[slot]) = (lens.project(place(vertex)), vertex as u16);
+                if GENERAL && usize::from(self.cached[slot]) != vertex {
+                    (self.cache[slot], self.cached[slot]) =
+                        (lens.project::<GENERAL>(place(vertex)), vertex as u16);
                 }
                 self.cache[slot]
             };
@@ -173,9 +185,9 @@ impl<'a> Pocket<'a> {
                 continue;
             }
             let position = |point: Projected| (point.x.into(), point.y.into());
-            if (a.outside | b.outside | c.outside) & outside::NEEDS_CLIPPING != 0 {
+            if GENERAL && (a.outside | b.outside | c.outside) & outside::NEEDS_CLIPPING != 0 {
                 let triangle = [i, j, k].map(|vertex| unclipped(place(vertex), Surface::of(mesh, vertex)));
-                clip(&lens, triangle, |corners| {
+                clip(&lens, triangle, &mut |corners| {
                     if shows(corners.map(|corner| (corner.x, corner.y))) {
                         paint(corners);
                     }

@@ -1,5 +1,6 @@
 //! Colours a run of pixels along which everything changes by equal steps.
 
+use crate::lanes::Lanes;
 use crate::{Texel, Texture};
 
 /// Texture coordinates count 2^-20 of the texture.
@@ -7,18 +8,20 @@ pub(crate) const UV_BITS: u32 = 20;
 /// Light has 33 levels, as many as five bits of colour can show, above this many bits of fraction.
 pub(crate) const LIGHT_BITS: u32 = 16;
 pub(crate) const FULL_LEVEL: i32 = 32;
+/// Added to light, so that dropping its fraction rounds it.
+pub(crate) const HALF_LEVEL: i32 = 1 << (LIGHT_BITS - 1);
 /// The depth buffer keeps the 16 bits of nearness above these.
 pub(crate) const DEPTH_SHIFT: u32 = 14;
 /// RGB565 with green moved to the high half, so that one multiplication dims all three.
-pub(crate) const SPREAD: u32 = 0x07e0_f81f;
+const SPREAD: u32 = 0x07e0_f81f;
 
 /// What a pixel needs, or how that changes from one pixel to the next. The arithmetic wraps.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Values {
-    pub u: i32,
-    pub v: i32,
-    pub light: i32,
-    pub nearness: i32,
+pub(crate) struct Values<L = i32> {
+    pub u: L,
+    pub v: L,
+    pub light: L,
+    pub nearness: L,
 }
 
 impl Values {
@@ -33,20 +36,42 @@ impl Values {
     }
 
     #[inline(always)]
-    pub fn advanced(self, step: Self, times: i32) -> Self {
-        self.zip(step, |value, step| value.wrapping_add(step.wrapping_mul(times)))
+    pub fn splat<L: Lanes>(self) -> Values<L> {
+        Values {
+            u: L::splat(self.u),
+            v: L::splat(self.v),
+            light: L::splat(self.light),
+            nearness: L::splat(self.nearness),
+        }
     }
+}
+
+impl<L: Lanes> Values<L> {
+    #[inline(always)]
+    pub fn advanced(self, step: Self, times: L) -> Self {
+        Self {
+            u: self.u.plus(step.u.times(times)),
+            v: self.v.plus(step.v.times(times)),
+            light: self.light.plus(step.light.times(times)),
+            nearness: self.nearness.plus(step.nearness.times(times)),
+        }
+    }
+}
+
+/// In each lane, `count` pixels from index `at` of the band. A count below 1 means none.
+pub(crate) struct Runs<L> {
+    pub at: L,
+    pub count: L,
+    pub first: Values<L>,
+    pub step: Values<L>,
 }
 
 /// Writes pixels. Every implementation gives exactly those of [`Brush`].
 pub(crate) trait Paint {
-    /// A step, in the form that `paint` takes.
-    type Step: Copy;
+    type Lanes: Lanes;
 
-    fn step(&self, step: Values) -> Self::Step;
-
-    /// Paints `count` pixels, at least one, from index `at` of the band.
-    fn paint(&mut self, at: usize, count: usize, first: Values, step: &Self::Step);
+    /// `SAME_STEP` promises that the step is the same in every lane.
+    fn paint<const SAME_STEP: bool>(&mut self, runs: Runs<Self::Lanes>);
 }
 
 /// A texture, and the band to put it on.
@@ -79,6 +104,11 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+    pub fn is_keyed(&self) -> bool {
+        self.key != u32::MAX
+    }
+
     #[inline(always)]
     fn texel(&self, u: i32, v: i32) -> u32 {
         let index = (u as u32 >> self.u_shift & self.u_mask) | (v as u32 >> self.v_shift & self.v_mask);
@@ -88,16 +118,20 @@ impl<'a> Sampler<'a> {
 }
 
 impl Paint for Brush<'_> {
-    type Step = Values;
+    type Lanes = i32;
 
     #[inline(always)]
-    fn step(&self, step: Values) -> Values {
-        step
+    fn paint<const SAME_STEP: bool>(&mut self, Runs { at, count, first, step }: Runs<i32>) {
+        if count > 0 {
+            self.paint_run(at as usize, count as usize, first, &step);
+        }
     }
+}
 
+impl Brush<'_> {
     // On its own it has all the registers, of which a Cortex-M has too few to share.
     #[inline(never)]
-    fn paint(&mut self, at: usize, count: usize, mut here: Values, step: &Values) {
+    fn paint_run(&mut self, at: usize, count: usize, mut here: Values, step: &Values) {
         let (sampler, step) = (self.sampler, *step);
         for (colour, depth) in self.colour[at..at + count].iter_mut().zip(&mut self.depth[at..at + count]) {
             let nearness = (here.nearness >> DEPTH_SHIFT).clamp(0, 0xffff) as u16;

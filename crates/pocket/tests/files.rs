@@ -1,0 +1,55 @@
+//! Stored files. Those in `version-1` must open, unchanged, in every later Pocket.
+
+use sombre_pocket::{Error, Pocket, Scene, Texel, Vec3};
+
+const P3D: &[u8] = include_bytes!("version-1/mill.p3d");
+const TEX: &[u8] = include_bytes!("version-1/mill.tex");
+
+fn draw(scene: &Scene, frame: usize) -> [u16; 32 * 32] {
+    let (mut colour, mut depth) = ([0; 32 * 32], [0; 32 * 32]);
+    let mut pocket = Pocket::new(32, 32, &mut colour, &mut depth).unwrap();
+    pocket.matrix.translate(Vec3::int(-100, -30, -90));
+    scene.draw(&mut pocket, frame);
+    colour
+}
+
+#[test]
+fn version_1_opens_at_any_address() {
+    let (p3d, tex) = ([&[0], P3D].concat(), [&[0], TEX].concat());
+    let scene = Scene::new(&p3d[1..], &tex[1..]).unwrap();
+    let tree: Vec<_> =
+        scene.objects().map(|object| (object.name, object.parent, object.parts().count())).collect();
+    assert_eq!(
+        tree,
+        [("mühle größer", None, 0), ("wall", Some(0), 2), ("hub", Some(1), 0), ("sail", Some(2), 1)]
+    );
+    let sail = scene.find("sail").unwrap();
+    assert_eq!((sail.local.origin, sail.placement.origin), (Vec3::int(-5, 0, 0), Vec3::int(100, 50, 10)));
+    let wall: Vec<_> = scene.find("wall").unwrap().parts().collect();
+    assert_eq!(wall[0].mesh.intensities(), [51, 51, 76]);
+    assert!(wall[1].texture.keyed && wall[1].texture.texels() == [Texel::KEY, Texel::new(0x0200)]);
+    assert_eq!([0, 1, 2].map(|frame| draw(&scene, frame)[6 * 32 + 12]), [0xf800, 0x07e0, 0x001f]);
+    assert_eq!(scene.find("tower").err(), Some(Error::NoSuchObject));
+}
+
+#[test]
+fn the_wrong_kind_version_or_length_is_told() {
+    assert_eq!(Scene::new(TEX, P3D).err(), Some(Error::WrongKindOfFile));
+    assert_eq!(Scene::new(&[&P3D[..4], &[2], &P3D[5..]].concat(), TEX).err(), Some(Error::UnknownVersion));
+    assert!((4..P3D.len()).all(|length| Scene::new(&P3D[..length], TEX).err() == Some(Error::Truncated)));
+    assert!((4..TEX.len()).all(|length| Scene::new(P3D, &TEX[..length]).err() == Some(Error::Truncated)));
+}
+
+#[test]
+fn a_file_with_any_byte_damaged_is_refused_or_keeps_its_objects_and_draws() {
+    for (at, value) in
+        (0..P3D.len() + TEX.len()).flat_map(|at| [0, 1, 0x7f, 0x80, 0xff].map(|value| (at, value)))
+    {
+        let mut both = [P3D, TEX].concat();
+        both[at] = value;
+        if let Ok(scene) = Scene::new(&both[..P3D.len()], &both[P3D.len()..]) {
+            assert!(scene.objects().enumerate().all(|(index, object)| object.index == index));
+            draw(&scene, 1);
+        }
+    }
+}
