@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sombre_abi::layout::string::{BYTES, SLACK, SMALL, narrow};
-use sombre_abi::layout::{PROGRAM, PROGRAM_END};
+use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, PROGRAM, PROGRAM_END};
 
 #[derive(Default)]
 pub struct Statics {
@@ -57,6 +57,9 @@ impl Statics {
             return address;
         }
         let bytes: Vec<u8> = text.chars().map(narrow).collect();
+        if let [code @ 1..=255] = bytes[..] {
+            return CHARACTERS + u32::from(code) * CHARACTER_SIZE;
+        }
         let address = self.reserve(u64::from(BYTES) + bytes.len() as u64);
         let mut wide = 0;
         if bytes.contains(&0) {

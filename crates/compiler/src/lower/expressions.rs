@@ -17,6 +17,8 @@ pub(super) struct Value {
     pub ty: Type,
     /// For a string: whoever uses the value must release it or store it.
     pub is_owned: bool,
+    /// For a string: it is a literal or comes from `mid$` or `chr$`, so one character has one address.
+    pub is_lasting: bool,
     /// Whether it comes straight from an array, which changes the type of some operations.
     pub is_element: bool,
     /// A fault in it has been reported, so it fits anywhere.
@@ -27,7 +29,7 @@ pub(super) struct Value {
 
 impl Value {
     pub fn new(expr: Expr, ty: Type) -> Self {
-        Self { expr, ty, is_owned: false, is_element: false, is_bad: false, literal: None }
+        Self { expr, ty, is_owned: false, is_lasting: false, is_element: false, is_bad: false, literal: None }
     }
 
     pub fn integer(expr: impl Into<Expr>) -> Self {

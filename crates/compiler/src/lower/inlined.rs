@@ -71,7 +71,8 @@ impl Lowerer<'_> {
             None => result,
         };
         // The strings of `mid$` and `chr$` live for ever, so they need no reference.
-        Value::new(result, self.commands.signatures[command].returns.unwrap_or(Type::Integer))
+        let ty = self.commands.signatures[command].returns.unwrap_or(Type::Integer);
+        Value { is_lasting: ty == Type::String, ..Value::new(result, ty) }
     }
 
     /// `usual`, unless the case is `rare` and the real command must answer.

@@ -133,13 +133,15 @@ impl Lowerer<'_> {
             self.variables.list[variable].reads += 1;
         }
         let is_element = matches!(place.location, Location::Element(..));
+        let is_lasting =
+            basic == Type::String && place.variable.is_some_and(|variable| !self.counts_references(variable));
         let expr = match self.checked(place).location {
             Location::Cell(address) => Expr::Cell(address, width(basic)),
             Location::Local(local) => Expr::Local(local),
             Location::Memory(address, offset) => Expr::Load(stored_width(basic), offset, Box::new(address)),
             Location::Element(..) | Location::Pointer(_) => unreachable!("the place has been checked"),
         };
-        Value { is_element, ..Value::new(expr, basic) }
+        Value { is_element, is_lasting, ..Value::new(expr, basic) }
     }
 
     /// Stores a value that already has the place's type. For a string, the caller sees to the references.

@@ -1,7 +1,7 @@
 //! Strings: counting references, joining and comparing. The common cases need no call to the runtime.
 
-use sombre_abi::layout::FREE_STRINGS;
 use sombre_abi::layout::string::{BYTES, CAPACITY, LENGTH, REFERENCES, SLACK, SMALL, WIDE, narrow};
+use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, FREE_STRINGS};
 use sombre_abi::{Service, Type};
 
 use super::Lowerer;
@@ -18,10 +18,11 @@ enum Helper {
     Release,
     AppendToCopy,
     Append,
+    AppendCharacter,
 }
 
 /// How many routines are helpers. They touch no cell.
-pub(crate) const HELPERS: usize = Helper::Append as usize + 1;
+pub(crate) const HELPERS: usize = Helper::AppendCharacter as usize + 1;
 
 /// The empty string is released without ever having been retained, so its count starts far from 0 and 1.
 const EMPTY_REFERENCES: u32 = 1 << 30;
@@ -64,6 +65,25 @@ impl Lowerer<'_> {
                 this.code.emit(Stmt::Set(0, joined));
             };
             this.append_if_short(first, [field(first, CAPACITY), is_shared], to_copy, |_| {});
+        });
+        self.helper(2, |this| this.append_character(first, second));
+    }
+
+    /// Inside a helper: as `Append`, and quicker if `second` is one of the strings of one character.
+    fn append_character(&mut self, first: &Expr, second: &Expr) {
+        let length = self.code.snapshot(field(first, LENGTH), Width::I32);
+        let in_general = |this: &mut Self| {
+            let joined = this.call_helper(Helper::Append, [first.clone(), second.clone()]);
+            this.code.emit(Stmt::Set(0, joined));
+        };
+        let past_first = second.clone().with(Op::I32Sub, CHARACTERS + CHARACTER_SIZE);
+        let obstacle = (field(first, REFERENCES).with(Op::I32Xor, 1).with(Op::I32Or, field(first, WIDE)))
+            .with(Op::I32Or, length.clone().with(Op::I32GeU, field(first, CAPACITY)))
+            .with(Op::I32Or, past_first.with(Op::I32GeU, 255 * CHARACTER_SIZE));
+        self.either(obstacle, true, in_general, |this| {
+            let end = first.clone().with(Op::I32Add, &length);
+            this.code.emit(Stmt::Store(Width::U8, BYTES, end, second.load(Width::U8, BYTES)));
+            this.code.emit(set_field(first, LENGTH, length.with(Op::I32Add, 1)));
         });
     }
 
@@ -167,7 +187,8 @@ impl Lowerer<'_> {
 
     pub fn join(&mut self, first: Value, second: Value) -> Value {
         let first = self.own(first);
-        let joined = self.call_helper(Helper::Append, [first.expr, second.expr.clone()]);
+        let helper = if second.is_lasting { Helper::AppendCharacter } else { Helper::Append };
+        let joined = self.call_helper(helper, [first.expr, second.expr.clone()]);
         self.discard(second);
         Value::result(joined, Type::String)
     }
@@ -206,6 +227,9 @@ impl Lowerer<'_> {
         for (text, other) in [(left, right), (right, left)] {
             let literal = other.literal.map(|word| self.text(word).chars().map(narrow).collect::<Vec<u8>>());
             if let Some(bytes) = literal.filter(|bytes| bytes.len() <= 16 && !bytes.contains(&0)) {
+                if text.is_lasting && bytes.len() == 1 {
+                    return text.expr.clone().with(Op::I32Eq, &other.expr);
+                }
                 return equals_bytes(&self.code.share(text.expr.clone(), Width::I32), &bytes);
             }
         }

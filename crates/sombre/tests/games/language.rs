@@ -197,3 +197,15 @@ fn a_memblock_cannot_forge_a_string() {
         make array from memblock a(),1 : print a(1).n;a(1).s$";
     assert_eq!(prints(source), ["-1kept"]);
 }
+
+#[test]
+fn a_string_built_from_single_characters_equals_its_source() {
+    let source = r#"for i=1 to 40 : s$=s$+"a€=ÿ" : if i=30 then s$=s$+"я"
+        next i
+        for i=0 to len(s$)+1
+          c$=mid$(s$,i) : t$=t$+c$ : if i=9 then kept$=t$
+          inc found,(c$="=")+(c$="€")*100+(c$="я")*10000+(c$="")*100000+(chr$(255)=c$)*1000000
+        next i
+        print t$=s$;" ";kept$;" ";found"#;
+    assert_eq!(prints(source), ["1 a€=ÿa€=ÿa 40214040"]);
+}

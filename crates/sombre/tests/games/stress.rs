@@ -185,7 +185,7 @@ fn abuse(seed: u64, calls: usize) -> (Vec<String>, usize) {
         };
         // These would end the headless run, or only flood the test's output.
         let is_quiet = |&number: &usize| {
-            !["wait", "sleep", "suspend", "input", "print"]
+            !["wait", "sleep", "suspend", "input", "print", "dir", "drivelist", "msgbox"]
                 .iter()
                 .any(|start| all[number].name.starts_with(start))
         };
@@ -227,4 +227,35 @@ fn no_command_panics_whatever_its_arguments() {
         succeeded.iter().all(|&count| count > CALLS / 4),
         "too few calls got past their checks: {succeeded:?}"
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_flat_while_things_are_made_and_deleted() {
+    let frames = rounds(1000).end;
+    let source = format!(
+        r#"set display mode 32,24,32 : sync on : sync rate 1000
+        type Named : name$ as string : endtype
+        dim all() as Named
+        for frame=1 to {frames}
+            n=frame mod 200+1 : s$=space$(4000)+str$(frame)
+            array insert at bottom all() : all().name$=s$ : if n=1 then empty array all()
+            dim big(2000+n) : undim big()
+            make memblock 1,8028 : write memblock dword 1,0,1 : write memblock dword 1,4,1
+            write memblock dword 1,8,8000 : write memblock dword 1,12,8000
+            write memblock dword 1,16,1 : write memblock dword 1,20,8
+            make sound from memblock frame,1 : play sound frame : delete memblock 1
+            get image frame,0,0,32,24 : sprite frame,0,0,frame : text 0,0,str$(frame)
+            make object cube frame,n : texture object frame,frame
+            sync
+            delete object frame : delete sprite frame : delete image frame : delete sound frame
+            if frame={frames}/4 or frame={frames}
+                open to read 1,"/proc/self/statm" : read string 1,s$ : close file 1
+                s$=first token$(s$," ") : print next token$(" ")
+            endif
+        next frame"#
+    );
+    let pages: Vec<u64> =
+        crate::Game::new(&source).run("--allow /proc").iter().map(|line| line.parse().unwrap()).collect();
+    assert!(pages[1] < pages[0] + 250, "resident pages went from {} to {}", pages[0], pages[1]);
 }
