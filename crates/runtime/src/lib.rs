@@ -19,6 +19,7 @@ mod sound;
 mod sprites;
 mod system;
 pub mod table;
+mod vga;
 mod windows;
 mod world;
 

@@ -19,6 +19,7 @@ use crate::sound::Audio;
 use crate::sprites::Sprites;
 use crate::system::Checklist;
 use crate::table::{self, Command};
+use crate::vga::Vga;
 use crate::windows::Libraries;
 use crate::world::World;
 use crate::{Memory, Pages, Result, Stop};
@@ -56,6 +57,7 @@ pub struct Machine {
     pub(crate) audio: Audio,
     pub(crate) libraries: Libraries,
     pub(crate) world: World,
+    pub(crate) vga: Vga,
 }
 
 impl Machine {
@@ -85,6 +87,7 @@ impl Machine {
             audio: Audio::default(),
             libraries: Libraries::default(),
             world: World::new(host.seed() as u32),
+            vga: Vga::default(),
             host,
             settings,
         };

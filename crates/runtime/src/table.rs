@@ -8,7 +8,7 @@ use sombre_abi::{Kind, Parameter, Role, Signature, Type};
 use crate::convert::Argument;
 use crate::{
     Error, Machine, Result, drawing, files, frame, input, language, maths, memblocks, sound, sprites, system,
-    windows, world,
+    vga, windows, world,
 };
 
 #[derive(Clone, Copy)]
@@ -49,6 +49,7 @@ pub const GROUPS: &[Group] = &[
     Group { name: "matrices and terrain", blocks: world::LANDSCAPE_BLOCKS },
     Group { name: "particles", blocks: world::PARTICLE_BLOCKS },
     Group { name: "3D device", blocks: world::DEVICE_BLOCKS },
+    Group { name: "mode 13h", blocks: vga::BLOCKS },
     Group { name: "input", blocks: input::BLOCKS },
     Group { name: "sound", blocks: sound::BLOCKS },
     Group { name: "music and video", blocks: sound::MUSIC_BLOCKS },

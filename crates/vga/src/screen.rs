@@ -46,6 +46,12 @@ impl Size {
         self.width * self.height
     }
 
+    /// `x + width * y`, if that pixel is on the screen.
+    pub fn offset(self, x: i32, y: i32) -> Option<usize> {
+        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
+        (x < self.width && y < self.height).then(|| x + self.width * y)
+    }
+
     /// A pixel's height over its width. Mode 13h fills a 4:3 monitor; other sizes have square pixels.
     pub fn pixel_height(self) -> f32 {
         if self == Self::MODE_13H { 1.2 } else { 1.0 }
@@ -121,13 +127,13 @@ impl Screen {
 
     /// Sets a pixel, if it is on the screen.
     pub fn plot(&mut self, x: i32, y: i32, color: u8) {
-        if let Some(offset) = self.offset(x, y) {
+        if let Some(offset) = self.size.offset(x, y) {
             self.pixels[offset] = color;
         }
     }
 
     pub fn pixel(&self, x: i32, y: i32) -> Option<u8> {
-        self.offset(x, y).map(|offset| self.pixels[offset])
+        self.size.offset(x, y).map(|offset| self.pixels[offset])
     }
 
     /// Plots what would be one pixel of mode 13h: a square that grows with the screen.
@@ -140,10 +146,5 @@ impl Screen {
 
     pub(crate) fn dot_side(&self) -> i32 {
         (self.size.width.min(self.size.height) as i32 / 300).max(1)
-    }
-
-    fn offset(&self, x: i32, y: i32) -> Option<usize> {
-        let (x, y) = (usize::try_from(x).ok()?, usize::try_from(y).ok()?);
-        (x < self.size.width && y < self.size.height).then(|| x + self.size.width * y)
     }
 }

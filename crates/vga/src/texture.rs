@@ -42,7 +42,7 @@ impl Texture {
             {
                 let depth = reach * (0.72 + 0.28 * cosf(angle * petals).abs()) - radius;
                 if depth > 0.0 {
-                    return (128.0 + depth * 30.0).min(light - depth * 1.5) as u8;
+                    return (128.0 + depth * 30.0).min(light - depth * 1.5).max(128.0) as u8;
                 }
             }
             let square = if (u ^ v) & 32 == 0 { 30.0 } else { 70.0 };

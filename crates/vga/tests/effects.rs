@@ -22,7 +22,11 @@ fn after(frames: usize, effect: &mut dyn Effect, size: Size) -> Screen {
 /// The place and colour of each pixel that is not 0.
 fn lit(screen: &Screen) -> Vec<(i32, i32, u8)> {
     let width = screen.size().width() as i32;
-    (0..).zip(screen.pixels()).filter(|(_, color)| **color > 0).map(|(at, &color)| (at % width, at / width, color)).collect()
+    (0..)
+        .zip(screen.pixels())
+        .filter(|(_, color)| **color > 0)
+        .map(|(at, &color)| (at % width, at / width, color))
+        .collect()
 }
 
 #[test]
@@ -69,7 +73,10 @@ fn far_stars_are_dim_dots_and_near_ones_bright_crosses() {
     assert_eq!(seen(768, 256, 0), [(180, 100, 31)]);
     assert_eq!(seen(768, 512, 0), [(200, 100, 31)]);
     assert_eq!(seen(768, 256, 90), [(160, 84, 31)]);
-    assert_eq!(seen(256, 256, 0), [(220, 99, 42), (219, 100, 42), (220, 100, 63), (221, 100, 42), (220, 101, 42)]);
+    assert_eq!(
+        seen(256, 256, 0),
+        [(220, 99, 42), (219, 100, 42), (220, 100, 63), (221, 100, 42), (220, 101, 42)]
+    );
 }
 
 #[test]
@@ -104,7 +111,9 @@ fn the_tunnel_shows_depth_as_the_inverse_of_radius_and_darkens_with_it() {
 #[test]
 fn fire_rises_cools_and_dies_without_fuel() {
     let mut fire = Fire::new(1);
-    let heat = |screen: &Screen, y: usize| screen.pixels()[320 * y..][..320].iter().map(|&heat| u32::from(heat)).sum::<u32>() / 320;
+    let heat = |screen: &Screen, y: usize| {
+        screen.pixels()[320 * y..][..320].iter().map(|&heat| u32::from(heat)).sum::<u32>() / 320
+    };
     let young = after(5, &mut fire, Size::MODE_13H);
     assert!(heat(&young, 199) > 150 && heat(&young, 150) == 0);
     let grown = after(200, &mut fire, Size::MODE_13H);

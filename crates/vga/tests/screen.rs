@@ -68,7 +68,10 @@ fn pixels_wait_for_a_flip_and_colours_do_not() {
 fn ramps_fades_and_cycles() {
     let mut palette = Palette::BLACK;
     palette.ramp(10..=13, [0, 63, 6], [63, 0, 6]);
-    assert_eq!([10, 11, 13, 14].map(|index| palette.get(index)), [[0, 63, 6], [21, 42, 6], [63, 0, 6], [0; 3]]);
+    assert_eq!(
+        [10, 11, 13, 14].map(|index| palette.get(index)),
+        [[0, 63, 6], [21, 42, 6], [63, 0, 6], [0; 3]]
+    );
     assert_eq!(palette.faded(&Palette::BLACK, 1, 3).get(11), [14, 28, 4]);
     assert_eq!(palette.faded(&Palette::BLACK, 3, 3), Palette::BLACK);
     palette.cycle(10..=13, -3);

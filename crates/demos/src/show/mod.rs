@@ -60,10 +60,12 @@ pub fn play_show(
             if window.has_escaped() {
                 return Ok(());
             } else if [Key::SPACE, Key::ENTER, Key::RIGHT].iter().any(|&key| window.input.was_pressed(key)) {
-                origin = clock(&mut window).wrapping_sub(end);
+                (origin, frame) = (clock(&mut window).wrapping_sub(end), end - 1);
                 music.lock().unwrap_or_else(PoisonError::into_inner).seek(end);
             }
-            frame = clock(&mut window).wrapping_sub(origin);
+            // Counting is smoother than following each wobble of the clock.
+            let due = clock(&mut window).wrapping_sub(origin);
+            frame = if due.abs_diff(frame + 1) > 2 { due } else { frame + 1 };
         }
     }
     Ok(())
@@ -101,7 +103,7 @@ impl Stage {
                 stars.draw(&mut self.screen);
             }
             Actor::Fire(fire) => {
-                (fire.wind, fire.fuel) = ((45.0 * (age as f32 * 0.015).sin()) as i32, 215);
+                (fire.wind, fire.cooling) = ((30.0 * (age as f32 * 0.015).sin()) as i32, 190);
                 burn(fire, &title, size);
                 fire.draw(&mut self.screen);
             }
@@ -120,8 +122,18 @@ impl Stage {
         }
         lettering::paint(&title, &mut self.pixels, size);
         self.light(scene, age);
+        self.darken_foot();
         lettering::paint(&lettering::scroller(start + age), &mut self.pixels, size);
         Ok(())
+    }
+
+    /// Gives the scroller something calm to run on.
+    fn darken_foot(&mut self) {
+        let size = self.screen.size();
+        for (y, row) in self.pixels.chunks_exact_mut(size.width()).enumerate().skip(size.height() * 3 / 4) {
+            let share = ((y * 200 / size.height()).saturating_sub(152) * 9).min(170) as u32;
+            row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, 0, share));
+        }
     }
 
     /// Fades a scene in and out. One with drums comes in with a flash, and brightens on each beat.
@@ -141,7 +153,7 @@ impl Stage {
 
 fn burn(fire: &mut Fire, patches: &[Patch], size: Size) {
     for (columns, rows) in patches.iter().map(|patch| patch.pixels(size)) {
-        rows.for_each(|y| columns.clone().for_each(|x| fire.ignite(x, y, 190)));
+        rows.for_each(|y| columns.clone().for_each(|x| fire.ignite(x, y, 150)));
     }
 }
 

@@ -232,7 +232,7 @@ impl Machine {
         self.bitmaps.current()
     }
 
-    pub(super) fn bitmap_to_change(&mut self, bitmap: i32) -> Result<&mut Canvas> {
+    pub(crate) fn bitmap_to_change(&mut self, bitmap: i32) -> Result<&mut Canvas> {
         self.release_pixels();
         if bitmap == 0 {
             self.note_visible_change();

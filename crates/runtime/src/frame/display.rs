@@ -177,7 +177,8 @@ impl Machine {
         self.bitmaps.screen_size()
     }
 
-    fn resize_screen(&mut self, width: u32, height: u32) {
+    pub(crate) fn resize_screen(&mut self, width: u32, height: u32) {
+        self.vga.mode = None;
         self.release_pixels();
         self.bitmaps = Bitmaps::new(width, height, self.bitmaps.screen().renderer().clone());
         self.images.clear();

@@ -10,7 +10,7 @@ use crate::{Machine, Result, commands};
 impl Machine {
     /// Shows the screen: draws the sprites, shows it, waits for the `sync rate`, then draws the 3D scene for the next
     /// frame, so that later 2D drawing lands on top. `messages` has nothing to act on here.
-    fn sync(&mut self, _messages: Option<i32>) -> Result {
+    pub(crate) fn sync(&mut self, _messages: Option<i32>) -> Result {
         let unset = if self.frames.waits_for_display { Pace::Display } else { Pace::Unlimited };
         self.frame(self.frames.pace.unwrap_or(unset))
     }
@@ -22,7 +22,7 @@ impl Machine {
     }
 
     /// From now on the screen is shown only by `sync`.
-    fn sync_on(&mut self) {
+    pub(crate) fn sync_on(&mut self) {
         self.frames.manual = true;
     }
 
@@ -34,7 +34,7 @@ impl Machine {
 
     /// Holds the program to `rate` frames a second. With 0, a window keeps to the display's rate unless `set display
     /// mode` turned that off.
-    fn sync_rate(&mut self, rate: i32) {
+    pub(crate) fn sync_rate(&mut self, rate: i32) {
         self.frames.pace = (rate > 0).then_some(Pace::Rate(rate as u32));
     }
 
@@ -142,7 +142,9 @@ impl Machine {
             }
             pixels = &spare.pixels;
         }
-        self.host.present(Frame::new(pixels, width, height));
+        let frame = Frame::new(pixels, width, height);
+        let aspect = self.vga.mode.as_ref().map_or(frame.aspect, |mode| mode.size.aspect());
+        self.host.present(Frame { aspect, ..frame });
         self.frames.shown = Some(self.host.now());
     }
 

@@ -41,6 +41,11 @@ impl Memory {
         Ok(self.bytes(start, size))
     }
 
+    pub(crate) fn memblock_mut(&mut self, number: i32) -> Result<&mut [u8]> {
+        let [start, size] = self.existing_memblock(number)?;
+        Ok(self.bytes_mut(start, size))
+    }
+
     /// Makes a zeroed memblock in place of any with that number, as the `make memblock from` commands do.
     pub(crate) fn replace_memblock(&mut self, number: i32, size: usize) -> Result<&mut [u8]> {
         let [old, _] = self.memblock_entry(number)?;

@@ -1,6 +1,7 @@
 //! Programs tried through the command line, as their users run them.
 
 mod confinement;
+mod demos;
 mod diagnostics;
 mod drawing;
 mod frames;
@@ -13,6 +14,7 @@ mod sound;
 mod sources;
 mod stress;
 mod tools;
+mod vga;
 mod world;
 mod world_pictures;
 

@@ -107,6 +107,9 @@ impl Effect for Fire {
                 let below = &below[(rise as i32 - lean) as usize..];
                 burn(row, below, &below[stride + 1..], &cooling[(y + risen) % height * width..]);
                 above[rise + 1..][..width].copy_from_slice(row);
+                // The hidden columns repeat the edges, or wind would blow in the cold.
+                above[..=rise].fill(row[0]);
+                above[rise + 1 + width..stride].fill(row[width - 1]);
             }
         });
         self.frame = self.frame.wrapping_add(1);

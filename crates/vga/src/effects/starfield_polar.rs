@@ -37,8 +37,11 @@ impl PolarStarfield {
 
 impl Effect for PolarStarfield {
     fn draw(&mut self, screen: &mut Screen) {
-        // Stars linger near the centre, so more of them start there.
-        populate(&mut self.field, self.stars, || Star::new(self.random.below(256).pow(2), &mut self.random));
+        // Radii grow exponentially, so this spreads the stars evenly over the time of a flight.
+        let underway = |share: f32| (libm::powf(9.0, share) - 1.0) * (RIM / 8) as f32;
+        populate(&mut self.field, self.stars, || {
+            Star::new(underway(self.random.below(1000) as f32 / 1000.0) as i32, &mut self.random)
+        });
         screen.palette = greys();
         screen.clear(0);
         let size = screen.size();
