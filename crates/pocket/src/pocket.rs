@@ -142,13 +142,25 @@ impl<'a> Pocket<'a> {
     pub fn draw(&mut self, mesh: &Mesh, texture: &Texture) {
         match self.lens.sight(&mesh.bounds, &self.matrix) {
             Sight::Hidden => {}
-            Sight::Unclipped if mesh.vertices.len() <= CACHE_SIZE => self.draw_faces::<false>(mesh, texture),
-            _ => self.draw_faces::<true>(mesh, texture),
+            Sight::Unclipped if mesh.vertices.len() <= CACHE_SIZE => self.dispatch::<false>(mesh, texture),
+            _ => self.dispatch::<true>(mesh, texture),
         }
     }
 
-    /// Only the `GENERAL` form clips, and takes more vertices than the cache holds.
     #[inline(never)]
+    fn dispatch<const GENERAL: bool>(&mut self, mesh: &Mesh, texture: &Texture) {
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+        if let Some(avx2) = self.avx2 {
+            return avx2.run(
+                #[inline(always)]
+                || self.draw_faces::<GENERAL>(mesh, texture),
+            );
+        }
+        self.draw_faces::<GENERAL>(mesh, texture);
+    }
+
+    /// Only the `GENERAL` form clips, and takes more vertices than the cache holds.
+    #[inline(always)]
     fn draw_faces<const GENERAL: bool>(&mut self, mesh: &Mesh, texture: &Texture) {
         let (matrix, lens, length) = (*self.matrix, self.lens, self.pixels().len());
         let (colour, depth) = (&mut self.colour[..length], &mut self.depth[..length]);

@@ -21,6 +21,10 @@ pub struct Arguments {
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
 
+    /// Put this picture on the faces that have no texture
+    #[arg(long, value_name = "PICTURE")]
+    texture: Option<PathBuf>,
+
     /// Multiply every length by FACTOR [default: 1, if Pocket's numbers can hold the scene]
     #[arg(long, value_name = "FACTOR", value_parser = factor)]
     scale: Option<f32>,
@@ -51,7 +55,17 @@ pub fn convert(arguments: Arguments) -> Result<ExitCode> {
         .with_context(|| format!("cannot read {name}"))?;
     let source =
         Source { name: &name, bytes: &bytes, sibling: &mut |file| read(file).ok(), creases: Creases::Split };
-    let options = p3d::Options { scale: arguments.scale, max_texture_side: arguments.max_texture, decode };
+    let spare_texture = arguments.texture.map(|picture| {
+        let path = picture.display().to_string();
+        let bytes = std::fs::read(picture).with_context(|| format!("cannot read {path}"));
+        bytes.map(|bytes| sombre_formats::Texture { path, embedded: Some(bytes.into()) })
+    });
+    let options = p3d::Options {
+        spare_texture: spare_texture.transpose()?,
+        scale: arguments.scale,
+        max_texture_side: arguments.max_texture,
+        decode,
+    };
     let converted = p3d::convert(source, &options)?;
     let scene = Scene::new(&converted.p3d, &converted.tex)?;
 

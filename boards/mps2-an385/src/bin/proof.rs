@@ -36,15 +36,17 @@ fn main() -> ! {
 
 #[inline(never)]
 fn prove(colour: &mut [u16], depth: &mut [u16]) -> Result<(), Error> {
-    let mut pocket = Pocket::new(WIDTH, HEIGHT, colour, depth)?;
+    // Borrowed where it is made: `?` would leave a second copy of its 3 KiB on the stack.
+    let mut made = Pocket::new(WIDTH, HEIGHT, colour, depth);
+    let pocket = made.as_mut().map_err(|error| *error)?;
     for demo in DEMOS {
-        hprintln!("checksum {} {:08x}", demo.name, demo.checksum(&mut pocket)?);
+        hprintln!("checksum {} {:08x}", demo.name, demo.checksum(pocket)?);
         let (mut player, mut ticks) = (demo.start()?, 0);
         for _ in 0..FRAMES_MEASURED {
             (0..48).for_each(|_| player.step(Keys::default()));
             for top in pocket.bands() {
                 let start = SYST::get_current();
-                player.draw_band(&mut pocket, top)?;
+                player.draw_band(pocket, top)?;
                 ticks += start.wrapping_sub(SYST::get_current()) & TICK_MASK;
             }
         }

@@ -13,15 +13,17 @@ pub use image::RgbaImage;
 pub use self::pictures::decode_picture;
 pub(crate) use self::pictures::settle_texture;
 pub(crate) use self::read::read;
-use crate::{Error, Model, Result, Source};
+use crate::{Error, Material, Model, Result, Source, Texture};
 
 /// Reads a file by its path relative to the model.
 type Sibling<'a> = dyn FnMut(&str) -> Option<Vec<u8>> + 'a;
 
 const FLIP_Z: Vec3 = Vec3::new(1.0, 1.0, -1.0);
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Options {
+    /// For the faces that have none, which are otherwise an error.
+    pub spare_texture: Option<Texture>,
     /// Multiplies every length. With `None`, only a model that Pocket's numbers could not hold is scaled.
     pub scale: Option<f32>,
     /// Larger pictures are reduced to this. A power of two, up to 1024.
@@ -32,6 +34,7 @@ pub struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
+            spare_texture: None,
             scale: None,
             max_texture_side: sombre_pocket::Texture::MAX_SIDE as u32,
             decode: decode_picture,
@@ -50,7 +53,17 @@ pub struct Converted {
 /// Reads a model in any known format, with its pictures, and makes Pocket's two files.
 pub fn convert(source: Source, options: &Options) -> Result<Converted> {
     let Source { name, bytes, sibling, creases } = source;
-    let model = crate::read(Source { name, bytes, sibling: &mut *sibling, creases })?;
+    let mut model = crate::read(Source { name, bytes, sibling: &mut *sibling, creases })?;
+    if let Some(spare) = &options.spare_texture {
+        let plain = model.materials.len();
+        model.materials.push(Material::default());
+        for part in model.meshes.iter_mut().flat_map(|mesh| &mut mesh.parts) {
+            part.material.get_or_insert(plain);
+        }
+        for material in &mut model.materials {
+            material.texture.get_or_insert_with(|| spare.clone());
+        }
+    }
     convert_model(&model, sibling, options).map_err(|error| Error { file: name.to_owned(), ..error })
 }
 

@@ -27,6 +27,17 @@ impl Avx2 {
         processor::get().then_some(Self(()))
     }
 
+    /// Compiles `work`, if it is inlined, for the same processors. Their older bit scan is slow.
+    #[inline(always)]
+    pub fn run(self, work: impl FnOnce()) {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
+        fn enabled(work: impl FnOnce()) {
+            work();
+        }
+        // SAFETY: as in `fill`.
+        unsafe { enabled(work) }
+    }
+
     #[inline(always)]
     pub fn fill(self, brush: &mut Brush, screen: &Screen, fog: &Fog, corners: [&Corner; 3]) {
         // The last block of a run may reach past it, so the band's last row is left to the narrow brush.
@@ -76,7 +87,7 @@ fn fill_wide<const KEYED: bool>(brush: &mut Brush, screen: &Screen, fog: &Fog, c
 struct WideBrush<const KEYED: bool> {
     shifts: [__m256i; 2],
     masks: [__m256i; 2],
-    texels: *const i16,
+    texels: *const u16,
     colour: *mut u16,
     depth: *mut u16,
 }
@@ -156,14 +167,16 @@ impl<const KEYED: bool> WideBrush<KEYED> {
     /// Eight plain loads are faster than the processor's gather. Each index must lie within the texels.
     #[inline(always)]
     unsafe fn fetch(&self, indices: __m256i) -> __m128i {
-        let indices = Eight(indices).to_array();
-        // SAFETY: AVX2 is present, and the caller vouches for the indices.
+        // SAFETY: AVX2 is present, any bits make four integers, and the caller vouches for the indices.
         unsafe {
-            // Volatile, so that the indices come through memory, which is cheaper than taking lanes apart.
-            let texel = |lane: usize| {
-                self.texels.add((&raw const indices[lane]).read_volatile() as u32 as usize).read_unaligned()
+            let pairs: [u64; 4] = core::mem::transmute(indices);
+            let texel = |index: u32| i32::from(self.texels.add(index as usize).read_unaligned());
+            let pair = |lane: usize| {
+                // Volatile, so that the indices come through memory, which is cheaper than taking lanes apart.
+                let both = (&raw const pairs[lane]).read_volatile();
+                texel(both as u32) | texel((both >> 32) as u32) << 16
             };
-            _mm_setr_epi16(texel(0), texel(1), texel(2), texel(3), texel(4), texel(5), texel(6), texel(7))
+            _mm_setr_epi32(pair(0), pair(1), pair(2), pair(3))
         }
     }
 }

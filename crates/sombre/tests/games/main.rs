@@ -9,6 +9,7 @@ mod input;
 mod language;
 mod limits;
 mod loops;
+mod pocket;
 mod recording;
 mod sound;
 mod sources;
