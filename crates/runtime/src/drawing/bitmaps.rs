@@ -3,6 +3,7 @@
 use sombre_engine::{Canvas, Picture, SharedRenderer};
 use sombre_raster::Rect;
 
+use super::Depth;
 use crate::{Error, MAX_NUMBER, Machine, Numbered, Numbering, Result, commands};
 
 const NUMBERING: Numbering =
@@ -12,6 +13,7 @@ pub(crate) struct Bitmaps {
     all: Numbered<Box<Bitmap>>,
     /// Always one that exists.
     current: i32,
+    pub depth: Depth,
 }
 
 struct Bitmap {
@@ -22,7 +24,7 @@ struct Bitmap {
 
 impl Bitmaps {
     pub fn new(width: u32, height: u32, renderer: SharedRenderer) -> Bitmaps {
-        let mut bitmaps = Bitmaps { all: Numbered::new(&NUMBERING), current: 0 };
+        let mut bitmaps = Bitmaps { all: Numbered::new(&NUMBERING), current: 0, depth: Depth::Dword };
         bitmaps.replace(0, Canvas::new(width, height, renderer)).expect("0 is a legal number");
         bitmaps
     }
@@ -205,9 +207,9 @@ impl Machine {
         Ok(self.bitmaps.named_or_current(bitmap)?.canvas.height() as i32)
     }
 
-    /// Bits in a pixel of a `bitmap`: always 32.
+    /// Bits in a pixel of a `bitmap`: the same as `screen depth()`.
     fn bitmap_depth(&self, bitmap: Option<i32>) -> Result<i32> {
-        self.bitmaps.named_or_current(bitmap).map(|_| 32)
+        self.bitmaps.named_or_current(bitmap).map(|_| self.bitmaps.depth as i32)
     }
 
     /// 1 if a `bitmap`, or the current one, has been mirrored an odd number of times.

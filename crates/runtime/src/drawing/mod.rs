@@ -2,6 +2,7 @@
 
 mod bitmaps;
 mod console;
+mod depth;
 mod images;
 mod memblocks;
 mod pixels;
@@ -14,6 +15,7 @@ use crate::table::Command;
 use crate::{Error, Machine, Result};
 pub(crate) use bitmaps::Bitmaps;
 pub(crate) use console::edit_line;
+pub(crate) use depth::Depth;
 pub(crate) use images::Images;
 pub(crate) use pixels::PixelLock;
 

@@ -39,19 +39,19 @@ impl Machine {
         self.pixel_lock.bitmap = None;
     }
 
-    /// The address of the top left pixel of the locked bitmap, whose pixels are dwords. It is good until `unlock pixels`
+    /// The address of the top left pixel of the locked bitmap, whose pixels have `screen depth()` bits. It is good until `unlock pixels`
     /// or a drawing command other than `dot` and `point`.
     #[name("get pixels pointer", "get backbuffer ptr")]
     fn get_pixels_pointer(&mut self) -> Result<u32> {
         if let (Some(bitmap), None) = (self.pixel_lock.bitmap, self.pixel_lock.lent) {
-            let canvas = self.bitmaps.canvas(bitmap)?;
+            let (depth, canvas) = (self.bitmaps.depth, self.bitmaps.canvas(bitmap)?);
             let (width, height) = (canvas.width(), canvas.height());
-            let (block, size) = (&mut self.pixel_lock.block, width * height * 4);
+            let (block, size) = (&mut self.pixel_lock.block, width * height * depth.size());
             if block.1 != size {
                 self.memory.free_block(std::mem::take(block).0);
                 *block = (self.memory.make_block(size)?, size);
             }
-            self.memory.bytes_mut(block.0, size).copy_from_slice(bytemuck::cast_slice(canvas.pixels()));
+            depth.pack(canvas.pixels(), self.memory.bytes_mut(block.0, size));
             self.pixel_lock.lent = Some(Loan { bitmap, width, height });
         }
         Ok(self.pixel_lock.block.0)
@@ -61,7 +61,7 @@ impl Machine {
     #[name("get pixels pitch", "get backbuffer pitch")]
     fn get_pixels_pitch(&mut self) -> Result<i32> {
         let bitmap = self.pixel_lock.bitmap.unwrap_or(self.bitmaps.current_number());
-        Ok(self.bitmaps.canvas(bitmap)?.width() as i32 * 4)
+        Ok((self.bitmaps.canvas(bitmap)?.width() * self.bitmaps.depth.size()) as i32)
     }
 }
 
@@ -71,7 +71,7 @@ impl Machine {
     pub(super) fn locked_pixel(&self, x: i32, y: i32) -> Option<u32> {
         let Loan { bitmap, width, height } = self.pixel_lock.lent?;
         let is_inside = bitmap == self.bitmaps.current_number() && (x as u32) < width && (y as u32) < height;
-        is_inside.then(|| self.pixel_lock.block.0 + (y as u32 * width + x as u32) * 4)
+        is_inside.then(|| self.pixel_lock.block.0 + (y as u32 * width + x as u32) * self.bitmaps.depth.size())
     }
 
     /// Takes back pixels that the program has a pointer to. Whatever else touches a bitmap calls this first.
@@ -85,9 +85,9 @@ impl Machine {
     #[cold]
     fn take_back(&mut self, loan: Loan) {
         self.pixel_lock.lent = None;
-        let (address, size) = self.pixel_lock.block;
+        let ((address, size), depth) = (self.pixel_lock.block, self.bitmaps.depth);
         if let Ok(canvas) = self.bitmaps.canvas(loan.bitmap) {
-            bytemuck::cast_slice_mut(canvas.pixels_mut()).copy_from_slice(self.memory.bytes(address, size));
+            depth.unpack(self.memory.bytes(address, size), canvas.pixels_mut());
         }
         if loan.bitmap == 0 {
             self.note_visible_change();

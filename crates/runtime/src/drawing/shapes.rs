@@ -46,7 +46,9 @@ impl Machine {
     fn dot(&mut self, x: i32, y: i32, color: Option<u32>) {
         let color = color.unwrap_or(self.pen.ink);
         match self.locked_pixel(x, y) {
-            Some(address) => self.memory.store(address, color),
+            Some(address) => {
+                self.bitmaps.depth.pack(&[color], self.memory.bytes_mut(address, self.bitmaps.depth.size()))
+            }
             None => self.canvas().dot(x, y, color),
         }
     }
@@ -54,7 +56,11 @@ impl Machine {
     /// The colour of the pixel at `x`, `y` in the current bitmap; 0 outside it.
     fn point(&mut self, x: i32, y: i32) -> u32 {
         match self.locked_pixel(x, y) {
-            Some(address) => self.memory.load(address),
+            Some(address) => {
+                let (depth, mut color) = (self.bitmaps.depth, [0]);
+                depth.unpack(self.memory.bytes(address, depth.size()), &mut color);
+                color[0]
+            }
             None => self.bitmaps.current().pixel(x, y).unwrap_or(0),
         }
     }

@@ -2,7 +2,7 @@
 
 use sombre_platform::WindowSetting;
 
-use crate::drawing::{Bitmaps, Pen};
+use crate::drawing::{Bitmaps, Depth, Pen};
 use crate::system::ChecklistItem;
 use crate::{Error, Machine, Result, commands};
 
@@ -54,7 +54,7 @@ impl Machine {
             return Err(Error::new(1502, format!("the screen's depth is 16, 24 or 32, not {depth}")));
         }
         self.frames.waits_for_display = vsync.unwrap_or(true);
-        self.resize_screen(width as u32, height as u32);
+        self.resize_screen(width as u32, height as u32, depth);
         Ok(())
     }
 
@@ -98,10 +98,10 @@ impl Machine {
         self.screen_size().1 as i32
     }
 
-    /// Bits in a pixel of the screen: always 32.
+    /// Bits in a pixel of the screen: 32, or 16 if a full-screen project asked for that.
     #[name("screen depth", "get backbuffer depth")]
     fn screen_depth(&self) -> i32 {
-        32
+        self.bitmaps.depth as i32
     }
 
     /// Always 1, which programs take to mean that 3D drawing is fast enough.
@@ -177,10 +177,15 @@ impl Machine {
         self.bitmaps.screen_size()
     }
 
-    pub(crate) fn resize_screen(&mut self, width: u32, height: u32) {
+    pub(crate) fn resize_screen(&mut self, width: u32, height: u32, depth: i32) {
         self.vga.mode = None;
         self.release_pixels();
         self.bitmaps = Bitmaps::new(width, height, self.bitmaps.screen().renderer().clone());
+        // In a window the original has the desktop's depth, whatever it is asked for.
+        let mode = self.settings.project.get("graphics mode");
+        if depth == 16 && mode.is_some_and(|mode| mode.trim().eq_ignore_ascii_case("fullscreen")) {
+            self.bitmaps.depth = Depth::Word;
+        }
         self.images.clear();
         self.sprites.clear();
         self.forget_world();
@@ -202,7 +207,7 @@ impl Machine {
         if let [width, height, ..] = sides[..]
             && is_mode(width, height)
         {
-            self.resize_screen(width as u32, height as u32);
+            self.resize_screen(width as u32, height as u32, sides.get(2).copied().unwrap_or(32));
         }
         self.host.set_window(WindowSetting::Title(title));
         if let Some(icon) = icon {

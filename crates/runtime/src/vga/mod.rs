@@ -42,7 +42,7 @@ impl Machine {
     fn vga_mode(&mut self, memblock: i32, width: Option<i32>, height: Option<i32>) -> Result {
         let size = size_or(Size::MODE_13H, width, height)?;
         self.memory.replace_memblock(memblock, size.area())?;
-        self.resize_screen(size.width() as u32, size.height() as u32);
+        self.resize_screen(size.width() as u32, size.height() as u32, 32);
         self.sync_on();
         self.sync_rate(RETRACE_RATE as i32);
         self.vga.mode =

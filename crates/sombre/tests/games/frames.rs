@@ -77,3 +77,20 @@ fn control_and_f3_turn_an_overlay_on_and_off_that_the_program_cannot_see() {
     let corner = |frames| game.screenshot(&format!("--frames {frames}"))[(1, 1)].0;
     assert_eq!([1, 8, 14].map(|frames| corner(frames) == [9, 9, 9]), [true, false, true]);
 }
+
+#[test]
+fn only_a_full_screen_project_shows_pixels_as_words() {
+    let source = "cls rgb(255, 0, 0) : make memblock from bitmap 1, 0
+        print screen depth(); \" \"; memblock dword(1, 8); \" \"; get memblock size(1); \" \"; memblock word(1, 12)
+        write memblock word 1, 12, 2016 : make bitmap from memblock 0, 1
+        lock pixels : p = get pixels pointer() : dot 2, 0, rgb(0, 0, 255) : pitch = get pixels pitch() : unlock pixels
+        print pitch; \" \"; hex$(point(0, 0) && 0xffffff); \" \"; hex$(point(2, 0) && 0xffffff)";
+    let run = |mode| {
+        let project = format!("main=game.dba\ngraphics mode={mode}\nfullscreen resolution=100x100x16");
+        Game::new(&format!("set display mode 100, 100, 16 : set cursor 0, 50 : {source}"))
+            .with("game.dbpro", project)
+            .run("")
+    };
+    assert_eq!(run("fullscreen"), ["16 16 20012 63488", "200 FF00 FF"]);
+    assert_eq!(run("window"), ["32 32 40012 0", "400 FF07E0 FF"]);
+}
