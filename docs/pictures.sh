@@ -12,3 +12,4 @@ sombre new "$scratch/first" >/dev/null
 shoot "$scratch/first" first-game
 shoot examples/memblocks/live_texture.dba live_texture
 shoot examples/memblocks/morphing_mesh.dba morphing_mesh
+cargo run --quiet --package sombre-pocket-demos --example gallery -- docs/pictures/pocket.png

@@ -62,7 +62,8 @@ impl GhostForest {
             Fixed::int(170) + (self.time * 6).sin() * Fixed::int(4),
             within(self.z),
         );
-        let range = || -CELLS_IN_SIGHT..=CELLS_IN_SIGHT;
+        // 0, -1, 1, -2 and so on. Any order gives the same picture, but hidden pixels are cheap, so near comes first.
+        let range = || (0..=2 * CELLS_IN_SIGHT).map(|n| if n % 2 == 0 { n / 2 } else { -1 - n / 2 });
         for (x, z) in range().flat_map(|z| range().map(move |x| (x, z))) {
             let mut cell = view;
             cell.translate(Vec3::int(x * CELL + CELL / 2, 0, z * CELL + CELL / 2) - eye);

@@ -1,4 +1,4 @@
-//! `.p3d` and `.tex` files, checked once and then used where they lie. `docs/pocket.md` gives their layout.
+//! `.p3d` and `.tex` files, checked once and then used where they lie. `docs/pocket-files.md` gives their layout.
 
 use crate::{Bounds, Error, Face, Fixed, Matrix, Mesh, Pocket, TexCoord, Texel, Texture, Vec3, Vertex};
 
