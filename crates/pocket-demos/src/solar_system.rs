@@ -28,7 +28,7 @@ impl SolarSystem {
     pub fn draw(&self, pocket: &mut Pocket) -> Result<(), Error> {
         sky::set_lens(pocket)?;
         self.sky.find("stars")?.draw(pocket, 0);
-        pocket.matrix.translate(Vec3::int(0, 90, -2200)).rotate_z(Angle::degrees(52)).rotate_x(self.tilt);
+        pocket.matrix.translate(Vec3::int(-70, 50, -2400)).rotate_z(Angle::degrees(60)).rotate_x(self.tilt);
         let sun = pocket.matrix.origin;
         // A wave of brightness rolls over the sun as the whole of it pulses.
         let pulse = Angle(500) * self.time;
