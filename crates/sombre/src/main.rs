@@ -6,6 +6,7 @@ mod check;
 mod convert;
 mod demo;
 mod doc;
+mod memory_limit;
 mod native;
 mod new;
 mod packed;

@@ -83,7 +83,8 @@ impl Native {
         let call =
             Func::wrap(&mut store, |mut caller: Caller<'_, State>, command: u32| -> wasmtime::Result<()> {
                 let State { machine, error } = caller.data_mut();
-                machine.as_mut().map_or(Ok(()), |machine| machine.call(command)).map_err(|stop| {
+                let result = machine.as_mut().map_or(Ok(()), |machine| machine.call(command));
+                result.and_then(|()| crate::memory_limit::check()).map_err(|stop| {
                     *error = Some(stop);
                     wasmtime::Error::msg("a command stopped the program")
                 })

@@ -40,6 +40,10 @@ pub struct RunOptions {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
 
+    /// Stop a program that takes more memory than this
+    #[arg(long, value_name = "MIB", default_value_t = 4096, value_parser = clap::value_parser!(u32).range(1..))]
+    memory: u32,
+
     #[command(flatten)]
     pub permissions: Permissions,
 
@@ -62,6 +66,7 @@ impl RunOptions {
         &self,
         play: impl FnOnce(Box<dyn Host>, Writers) -> Result<ExitCode> + Send + 'static,
     ) -> Result<ExitCode> {
+        crate::memory_limit::watch(self.memory);
         let writers = Writers::default();
         let programs_writers = writers.clone();
         let status =

@@ -30,6 +30,8 @@ pub struct Camera {
     pub aspect: Option<f32>,
     pub near: f32,
     pub far: f32,
+    /// A projection to use in place of the one that those four give.
+    pub lens: Option<Mat4>,
     /// `None` is the whole screen.
     pub viewport: Option<Rect>,
     pub backdrop: Backdrop,
@@ -48,6 +50,7 @@ impl Default for Camera {
             aspect: None,
             near: 1.0,
             far: 3000.0,
+            lens: None,
             viewport: None,
             backdrop: Backdrop { on: false, color: 0xff19_4c7f, image: None, scroll: Vec2::ZERO },
             clip: None,
@@ -67,6 +70,9 @@ impl Camera {
     }
 
     pub fn projection(&self, screen: Rect) -> Mat4 {
+        if let Some(lens) = self.lens {
+            return lens;
+        }
         let aspect = self.aspect.unwrap_or(screen.width() as f32 / screen.height().max(1) as f32);
         let height = (self.field_of_view.to_radians() / 2.0).tan().recip();
         // With the near plane at the eye, every depth would be the same.

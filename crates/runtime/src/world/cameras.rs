@@ -236,6 +236,31 @@ impl Machine {
         self.vectors.set_matrix(matrix, self.world.camera(None)?.projection(self.screen_rect()))
     }
 
+    /// Gives the current camera the projection in a matrix4, until its range, field of view or aspect is set.
+    fn set_projection_matrix4(&mut self, matrix: i32) -> Result {
+        let lens = self.vectors.matrix(matrix)?;
+        self.edit_camera(self.world.cameras.current, |camera| camera.lens = Some(lens))
+    }
+
+    /// Where three matrices put the point `source` in the current camera's view: x and y in pixels, and z from 0 to 1.
+    fn project_vector3(
+        &mut self,
+        result: i32,
+        source: i32,
+        projection: i32,
+        view: i32,
+        world: i32,
+    ) -> Result {
+        let point = self.vectors.vector(3, source)?.truncate();
+        let whole =
+            self.vectors.matrix(projection)? * self.vectors.matrix(view)? * self.vectors.matrix(world)?;
+        let (seen, area) =
+            (whole.project_point3(point), self.world.camera(None)?.viewport.unwrap_or(self.screen_rect()));
+        let x = area.left as f32 + (1.0 + seen.x) * area.width() as f32 / 2.0;
+        let y = area.top as f32 + (1.0 - seen.y) * area.height() as f32 / 2.0;
+        self.vectors.set_vector(3, result, vec3(x, y, seen.z).extend(0.0))
+    }
+
     /// Sets the colour of the backdrop of `camera`. `foreground` is for shaders.
     #[name("color backdrop")]
     fn color_backdrop_and_foreground(&mut self, camera: i32, color: u32, _foreground: u32) -> Result {
@@ -332,15 +357,15 @@ pub(super) mod either {
         }
         /// Sets the nearest and furthest distances that the camera draws. They start as 1 and 3000.
         "set camera range": set_camera_range, set_current_range(near: f32, far: f32) {
-            m.edit_camera(camera, |camera| (camera.near, camera.far) = (near, far))
+            m.edit_camera(camera, |camera| (camera.near, camera.far, camera.lens) = (near, far, None))
         }
         /// Sets the camera's field of view from top to bottom, in degrees. It starts as about 62.
         "set camera fov": set_camera_fov, set_current_fov(angle: f32) {
-            m.edit_camera(camera, |camera| camera.field_of_view = angle)
+            m.edit_camera(camera, |camera| (camera.field_of_view, camera.lens) = (angle, None))
         }
         /// Sets the width over the height of what the camera sees. It starts as the screen's.
         "set camera aspect": set_camera_aspect, set_current_aspect(aspect: f32) {
-            m.edit_camera(camera, |camera| camera.aspect = Some(aspect))
+            m.edit_camera(camera, |camera| (camera.aspect, camera.lens) = (Some(aspect), None))
         }
         /// Sets the part of the screen that the camera draws to. Its aspect does not change.
         "set camera view": set_camera_view, set_current_view(left: i32, top: i32, right: i32, bottom: i32) {

@@ -58,3 +58,14 @@ fn strings_and_arrays_that_come_and_go_leave_memory_flat() {
         endfunction own$(1)+\"!\"";
     assert_eq!(prints(source), ["0"]);
 }
+
+#[test]
+fn many_things_that_each_fit_are_refused_in_sum() {
+    let outcome = crate::Game::new("sync on\nfor i=1 to 2000 : get image i,0,0,640,480,1 : next i")
+        .attempt("--memory 200");
+    assert!(
+        outcome.errors.contains("more than 200 MiB") && outcome.errors.contains("game.dba:2:"),
+        "{}",
+        outcome.errors
+    );
+}

@@ -160,3 +160,14 @@ fn glider_can_be_won_and_keeps_its_best_time() {
     let best: f32 = std::fs::read_to_string(game.path("glider/best.txt")).unwrap().trim().parse().unwrap();
     assert!((20.0..45.0).contains(&best), "{best}");
 }
+
+#[test]
+fn a_camera_takes_a_projection_of_the_program_s_own() {
+    let source = "n = make matrix4(1) : n = make matrix4(2) : n = make vector3(3)
+        build ortho lhmatrix4 1, 64, 48, 0, 100 : set identity matrix4 2 : set vector3 3, 8, 6, 25
+        project vector3 3, 3, 1, 2, 2 : print x vector3(3); \" \"; y vector3(3); \" \"; z vector3(3)
+        autocam off : make object cube 1, 1 : position object 1, 8, 6, 25 : position camera 0, 0, 0
+        set projection matrix4 1 : print object screen x(1)
+        set camera fov 90 : print object screen x(1)";
+    assert_eq!(prints(source), ["400 180 0.25", "400", "396"]);
+}
