@@ -52,11 +52,11 @@ impl Perspective {
         (Self { origin, uv_shift, nearness_shift, unit_distance }, [divide(a), divide(b), divide(c)])
     }
 
-    /// The most pixels that can share a division with no texel half a pixel astray.
+    /// The most pixels that can share a division with no texel a whole pixel astray.
     #[inline(always)]
     pub fn longest_run(least_nearness: i32, step: i32, fog_varies: bool) -> i32 {
         let gentleness = step.unsigned_abs().leading_zeros().saturating_sub(least_nearness.leading_zeros());
-        1 << (gentleness / 2).clamp(2, LONGEST_RUN_BITS - u32::from(fog_varies))
+        1 << gentleness.div_ceil(2).clamp(2, LONGEST_RUN_BITS - u32::from(fog_varies))
     }
 
     #[inline(always)]
