@@ -14,11 +14,11 @@ const NAMES: [&str; 4] = ["rotozoom", "tunnel", "fire", "plasma"];
 const FRAMES: u32 = 100;
 
 fn microseconds(name: &str, size: Size) -> f64 {
-    let mut effect = (effects::find(name).expect("it is built in").start)(1, None);
     let (mut screen, mut shown) = (Screen::new(size), vec![0; size.area()]);
-    // The first frame builds the tables.
-    effect.draw(&mut screen);
     let round = |_| {
+        // Every round times the same frames. The one before them builds the tables.
+        let mut effect = (effects::find(name).expect("it is built in").start)(1, None);
+        effect.draw(&mut screen);
         let start = Instant::now();
         for _ in 0..FRAMES {
             effect.draw(&mut screen);
