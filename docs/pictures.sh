@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Draws the pictures of the README, the first steps and the memblock tutorial again.
+# Draws the pictures of the README and the docs again.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
@@ -13,3 +13,8 @@ shoot "$scratch/first" first-game
 shoot examples/memblocks/live_texture.dba live_texture
 shoot examples/memblocks/morphing_mesh.dba morphing_mesh
 cargo run --quiet --package sombre-pocket-demos --example gallery -- docs/pictures/pocket.png
+
+demo() { sombre demo "$@" --headless --frames 250 --screenshot "docs/pictures/$1.png" >/dev/null; }
+for effect in show scroll starfield-polar rotozoom tunnel fire plasma plasma-cycle; do demo "$effect"; done
+demo starfield --set planet=1
+shoot examples/effects/plasma-cube.dba plasma-cube

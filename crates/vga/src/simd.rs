@@ -23,11 +23,13 @@ pub(crate) use detected::level;
 /// Gives each pixel the texel at its `[column, row]`. Plain loads are faster at this than gather instructions.
 #[inline(never)]
 pub(crate) fn sample(texels: &[u8; 65536], places: &[[u8; 2]], out: &mut [u8]) {
-    look_up(places, out, |place| texels[usize::from(u16::from_le_bytes(place))]);
+    look_up::<2, _>(places.as_flattened(), out, |place| texels[usize::from(place as u16)]);
 }
 
 pub(crate) fn expand(colors: &[u32; 256], pixels: &[u8], out: &mut [u32]) {
-    let plainly = |pixels: &[u8], out: &mut [u32]| look_up(pixels, out, |pixel| colors[usize::from(pixel)]);
+    let plainly = |pixels: &[u8], out: &mut [u32]| {
+        look_up::<1, _>(pixels, out, |pixel| colors[usize::from(pixel as u8)])
+    };
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     if let Some(simd) = level().as_avx512() {
         // Whole cache lines go the fast way.
@@ -40,13 +42,21 @@ pub(crate) fn expand(colors: &[u32; 256], pixels: &[u8], out: &mut [u32]) {
     plainly(pixels, out);
 }
 
+/// Keys are `BYTES` long, and `value` finds one in the low bytes of its argument. Loads are what limits this, so keys
+/// are read a word at a time.
 #[inline(always)]
-fn look_up<K: Copy, V>(keys: &[K], out: &mut [V], value: impl Fn(K) -> V) {
-    let ((groups, rest), (out_groups, out_rest)) = (keys.as_chunks::<8>(), out.as_chunks_mut::<8>());
-    for (keys, out) in groups.iter().zip(out_groups) {
-        out.iter_mut().zip(keys).for_each(|(out, &key)| *out = value(key));
+fn look_up<const BYTES: usize, V>(keys: &[u8], out: &mut [V], value: impl Fn(u64) -> V) {
+    let (groups, rest) = out.as_chunks_mut::<8>();
+    let (keys, last_keys) = keys.split_at(groups.len() * 8 * BYTES);
+    for (keys, out) in keys.as_chunks::<8>().0.as_chunks::<BYTES>().0.iter().zip(groups) {
+        let words = keys.map(u64::from_le_bytes);
+        for (at, out) in out.iter_mut().enumerate() {
+            *out = value(words[at * BYTES / 8] >> (at * BYTES % 8 * 8));
+        }
     }
-    out_rest.iter_mut().zip(rest).for_each(|(out, &key)| *out = value(key));
+    for (key, out) in last_keys.chunks_exact(BYTES).zip(rest) {
+        *out = value(key.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)));
+    }
 }
 
 #[cfg(feature = "std")]

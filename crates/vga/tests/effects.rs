@@ -83,15 +83,15 @@ fn far_stars_are_dim_dots_and_near_ones_bright_crosses() {
 fn a_quarter_turn_of_the_rotozoom_transposes_its_texture_and_it_tiles() {
     let texel = |u: u8, v: u8| u.wrapping_mul(7) ^ v.wrapping_mul(13).rotate_left(3);
     let mut rotozoom = Rotozoom::new(Texture::from_fn(Palette::BLACK, texel));
-    let mut screen = Screen::new(size(768, 256));
+    let mut screen = Screen::new(size(772, 256));
     let mut shows = |radians, magnification, expected: &dyn Fn(usize, usize) -> u8| {
         rotozoom.draw_view(&mut screen, radians, magnification);
-        screen.pixels().iter().enumerate().all(|(at, &pixel)| pixel == expected(at % 768, at / 768))
+        screen.pixels().iter().enumerate().all(|(at, &pixel)| pixel == expected(at % 772, at / 772))
     };
-    assert!(shows(0.0, 1.0, &|x, y| texel(x as u8, y as u8)));
+    assert!(shows(0.0, 1.0, &|x, y| texel((x + 254) as u8, y as u8)));
     // A turn is a transposition with one axis reversed; without that it would be a mirror.
-    assert!(shows(FRAC_PI_2, 1.0, &|x, y| texel(y as u8, 255 - x as u8)));
-    assert!(shows(0.0, 2.0, &|x, y| texel((x / 2 + 192) as u8, (y / 2 + 64) as u8)));
+    assert!(shows(FRAC_PI_2, 1.0, &|x, y| texel(y as u8, 255 - (x + 254) as u8)));
+    assert!(shows(0.0, 2.0, &|x, y| texel((x / 2 + 191) as u8, (y / 2 + 64) as u8)));
 }
 
 #[test]

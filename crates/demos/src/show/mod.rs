@@ -131,8 +131,8 @@ impl Stage {
     fn darken_foot(&mut self) {
         let size = self.screen.size();
         for (y, row) in self.pixels.chunks_exact_mut(size.width()).enumerate().skip(size.height() * 3 / 4) {
-            let share = ((y * 200 / size.height()).saturating_sub(152) * 9).min(170) as u32;
-            row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, 0, share));
+            let share = ((y * 200 / size.height()).saturating_sub(152) * 9).min(190) as u32;
+            row.iter_mut().for_each(|pixel| *pixel = mix(*pixel, 0x28_0418, share));
         }
     }
 
