@@ -17,11 +17,11 @@ pub(crate) struct Panel {
 }
 
 impl Panel {
-    /// Pocket's pixels are square, and it has a largest size.
+    /// Pocket's pixels are square, it has a largest size, and a lens needs more than one row.
     pub fn new(frame_width: usize, frame_height: usize, pixel_height: f32) -> Panel {
         let tall = (frame_height as f32 * pixel_height).round() as usize;
         let shrink = frame_width.max(tall).div_ceil(Pocket::MAX_SIDE);
-        let (width, height) = (frame_width.div_ceil(shrink), tall.div_ceil(shrink));
+        let (width, height) = (frame_width.div_ceil(shrink), tall.div_ceil(shrink).max(2));
         let columns = (0..frame_width).map(|x| x * width / frame_width).collect();
         Panel { width, height, colors: vec![0; width * height], depths: vec![0; width * height], columns }
     }

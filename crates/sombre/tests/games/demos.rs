@@ -22,7 +22,7 @@ fn every_listed_demo_moves_repeats_and_takes_any_size() {
             [10, 30, 30].map(|frames| shot(&game, &format!("{name} --frames {frames}")));
         assert!([(320, 200), (240, 320)].contains(&late.dimensions()), "{name}");
         assert!(early != late && late == again, "{name}");
-        assert_eq!(shot(&game, &format!("{name} --frames 2 --size 2001x3")).dimensions(), (2001, 3));
+        assert_eq!(shot(&game, &format!("{name} --frames 2 --size 2001x1")).dimensions(), (2001, 1));
     }
 }
 
