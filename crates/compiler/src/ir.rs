@@ -143,6 +143,11 @@ impl Expr {
                 Self::I32((a < b).into())
             }
             (left, Op::I32Add | Op::I32Sub, Self::I32(0)) | (left, Op::I32Mul, Self::I32(1)) => left,
+            // An addition is quicker, and as exact.
+            (Self::F32(2.0), Op::F32Mul, value @ (Self::Local(_) | Self::Cell(..)))
+            | (value @ (Self::Local(_) | Self::Cell(..)), Op::F32Mul, Self::F32(2.0)) => {
+                Self::Op(Op::F32Add, vec![value.clone(), value])
+            }
             (left, op, right) => Self::Op(op, vec![left, right]),
         }
     }

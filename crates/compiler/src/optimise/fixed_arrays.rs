@@ -8,7 +8,8 @@ use sombre_abi::layout::array::{COUNT, DATA, DIMENSIONS, STRIDES, Shape};
 use crate::Commands;
 use crate::ir::{Call, Callee, Expr, Op, Program, Stmt, Width};
 
-pub fn place(program: &mut Program, commands: &Commands) {
+/// Gives the cell of each placed array's count, and what it will hold.
+pub fn place(program: &mut Program, commands: &Commands) -> FxHashMap<u32, u32> {
     let (mut constants, mut shapes) = (FxHashMap::default(), FxHashMap::default());
     for array in &program.fixed_arrays {
         let size = |shape: &Shape| u64::from(shape.count) * u64::from(array.element_size);
@@ -58,4 +59,5 @@ pub fn place(program: &mut Program, commands: &Commands) {
             _ => {}
         });
     }
+    shapes.into_iter().map(|(descriptor, shape)| (descriptor + COUNT, shape.count)).collect()
 }

@@ -1,5 +1,6 @@
 //! The work above the instruction level that WebAssembly engines leave undone.
 
+mod checks;
 mod counted;
 mod fixed_arrays;
 pub mod flow;
@@ -18,8 +19,9 @@ use crate::{Commands, Target};
 pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> RoutineId {
     let start = program.start;
     program.unsplit.drain(..).for_each(|whole| split::split(whole, &mut program.routines));
-    fixed_arrays::place(program, commands);
+    let counts = fixed_arrays::place(program, commands);
     program.routines.iter_mut().for_each(flow::tidy);
+    checks::fix_early_counts(program, counts);
     if target == Target::Profiled {
         program.routines.iter_mut().for_each(profile::mark_calls);
     }
@@ -31,6 +33,7 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> R
         flow::tidy(routine);
         promote::keep_cells_in_locals(routine);
         polls::remove_needless(routine);
+        checks::remove_repeated(routine);
         counted::add_fast_copies(routine);
     }
     start

@@ -82,3 +82,18 @@ fn a_main_program_that_is_cut_into_routines_runs_as_one() {
     let source = format!("n=7\nfor pass=1 to 2\n{body}inc turns\nif turns=1 then goto l1500\nnext\nprint n");
     assert_eq!(Game::new(&source).run(""), [expected.to_string()]);
 }
+
+#[test]
+fn a_check_is_dropped_only_where_it_cannot_fail() {
+    for (source, line) in [
+        ("if rnd(0) then dim a(3)\nf(1)", 4),
+        ("f(1)\ndim a(3)", 4),
+        ("a(1)=2\ndim a(3)", 1),
+        ("goto on : dim a(3)\non: : f(1)", 4),
+        ("dim a(3)\nf(3)", 5),
+        ("dim a(3)\nf(2)", 6),
+    ] {
+        let function = "end : function f(n)\na(n)=1 : a(n)=2\ninc n : a(n)=3\nfor i=1 to 2 : a(n)=4 : inc n : next\nendfunction";
+        crate::fails_with(&format!("{source}\n{function}"), &["118", &format!("game.dba:{line}:")]);
+    }
+}
