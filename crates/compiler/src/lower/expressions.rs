@@ -138,6 +138,9 @@ impl Lowerer<'_> {
             let [left, right] = self.operand_pair(done, [&operands[at], &operands[at + 1]]);
             let spans =
                 [operands[first].span.to(operands[at].span), operands[at + 1].span.to(operands[last].span)];
+            if operators[..=at].ends_with(&[Operator::Multiply, Operator::Divide]) {
+                self.warn_of_early_division(&left.expr, &right.expr, spans[0].to(spans[1]));
+            }
             let value = self.binary(operators[at], left, right, spans);
             let is_whole = last - first == operators.len();
             let must_hold = !is_whole && (self.calls_function || operators.len() > LONGEST_TREE);

@@ -1,9 +1,21 @@
 //! Warnings for the language's traps.
 
 use super::Lowerer;
-use crate::Severity;
+use crate::ir::Expr;
+use crate::{Severity, Span};
 
 impl Lowerer<'_> {
+    /// For the division in `x * 5 / 6`, which runs before the multiplication.
+    pub fn warn_of_early_division(&mut self, dividend: &Expr, divisor: &Expr, span: Span) {
+        if let (&Expr::I32(dividend), &Expr::I32(divisor @ 1..)) = (dividend, divisor)
+            && dividend % divisor != 0
+        {
+            let message =
+                format!("this division runs before the multiplication, and gives {}", dividend / divisor);
+            self.diagnostics.warn(Severity::Trap, span, message).help("put the multiplication in brackets");
+        }
+    }
+
     /// To be called with the main program's scope current.
     pub fn warn_of_traps(&mut self) {
         let (variables, words) = (&self.variables, self.words);

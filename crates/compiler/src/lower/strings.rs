@@ -73,7 +73,7 @@ impl Lowerer<'_> {
     fn append_character(&mut self, first: &Expr, second: &Expr) {
         let length = self.code.snapshot(field(first, LENGTH), Width::I32);
         let in_general = |this: &mut Self| {
-            let joined = this.call_helper(Helper::Append, [first.clone(), second.clone()]);
+            let joined = this.call_helper(Helper::AppendToCopy, [first.clone(), second.clone()]);
             this.code.emit(Stmt::Set(0, joined));
         };
         let past_first = second.clone().with(Op::I32Sub, CHARACTERS + CHARACTER_SIZE);

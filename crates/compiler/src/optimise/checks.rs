@@ -6,20 +6,20 @@ use super::flow::Loops;
 use crate::ir::{Block, Call, Callee, Exit, Expr, Local, Op, Program, Routine, Stmt};
 use crate::lower::HELPERS;
 
-/// How many passed checks are kept in mind.
-const MOST_REMEMBERED: usize = 16;
+/// How many facts are kept in mind.
+const MOST_REMEMBERED: usize = 32;
 
 /// Visits each block with what holds on every way to it. `visit` is told whether the block heads a loop,
 /// since the ways back to it have not been seen yet.
-fn forwards<Fact: Clone + PartialEq>(
+fn forwards<T: Clone + PartialEq>(
     routine: &mut Routine,
-    mut visit: impl FnMut(&mut Block, &mut Vec<Fact>, bool),
+    mut visit: impl FnMut(&mut Block, &mut Vec<T>, bool),
 ) {
     if routine.blocks.is_empty() {
         return;
     }
     let loops = Loops::new(&routine.blocks);
-    let mut waiting = vec![None::<Vec<Fact>>; routine.blocks.len()];
+    let mut waiting = vec![None::<Vec<T>>; routine.blocks.len()];
     for &number in loops.walk.postorder.iter().rev() {
         let mut facts = waiting[number].take().unwrap_or_default();
         visit(&mut routine.blocks[number], &mut facts, loops.is_header[number]);
@@ -75,25 +75,57 @@ fn cell_of(expr: &Expr) -> Option<u32> {
     if let Expr::Cell(cell, _) = *expr { Some(cell) } else { None }
 }
 
-/// A condition that would have ended the program is false until one of its locals is set.
+#[derive(Clone, PartialEq)]
+enum Fact {
+    /// This condition, on these locals, would have ended the program.
+    False(Expr, FxHashSet<Local>),
+    /// The first local is a copy of the second.
+    Copy(Local, Local),
+}
+
+impl Fact {
+    fn rests_on(&self, local: Local) -> bool {
+        match self {
+            Self::False(_, locals) => locals.contains(&local),
+            Self::Copy(copy, source) => [*copy, *source].contains(&local),
+        }
+    }
+}
+
+fn original(local: Local, facts: &[Fact]) -> Local {
+    let source = |fact: &Fact| match *fact {
+        Fact::Copy(copy, source) if copy == local => Some(source),
+        _ => None,
+    };
+    facts.iter().find_map(source).unwrap_or(local)
+}
+
 pub fn remove_repeated(routine: &mut Routine) {
-    forwards(routine, |block, passed: &mut Vec<(Expr, FxHashSet<Local>)>, heads_loop| {
+    forwards(routine, |block, facts: &mut Vec<Fact>, heads_loop| {
         if heads_loop {
-            passed.clear();
+            facts.clear();
         }
         block.statements.retain_mut(|statement| {
+            facts.drain(..facts.len().saturating_sub(MOST_REMEMBERED));
             if let Stmt::If { condition, then, otherwise, .. } = statement
                 && matches!((then.last(), otherwise.is_empty()), (Some(Stmt::Unreachable), true))
             {
-                if passed.iter().any(|known| known.0 == *condition) {
-                    return false;
-                }
-                passed.drain(..passed.len().saturating_sub(MOST_REMEMBERED));
-                passed.extend(locals_of(condition).map(|locals| (condition.clone(), locals)));
-            } else {
-                statement.visit(&mut |inner| {
-                    inner.sets().inspect(|local| passed.retain(|known| !known.1.contains(local)));
+                let mut condition = condition.clone();
+                condition.visit(&mut |part| {
+                    if let Expr::Local(local) = part {
+                        *local = original(*local, facts);
+                    }
                 });
+                let fact = locals_of(&mut condition).map(|locals| Fact::False(condition, locals));
+                let is_new = fact.as_ref().is_none_or(|fact| !facts.contains(fact));
+                facts.extend(fact.filter(|_| is_new));
+                return is_new;
+            }
+            statement.visit(&mut |inner| {
+                _ = inner.sets().inspect(|&local| facts.retain(|fact| !fact.rests_on(local)))
+            });
+            if let Stmt::Set(copy, Expr::Local(source)) = *statement {
+                facts.push(Fact::Copy(copy, original(source, facts)));
             }
             true
         });

@@ -10,6 +10,7 @@ mod polls;
 mod profile;
 mod promote;
 mod reenter;
+mod selects;
 mod split;
 
 use crate::ir::{Program, RoutineId};
@@ -34,6 +35,7 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> R
         promote::keep_cells_in_locals(routine);
         polls::remove_needless(routine);
         checks::remove_repeated(routine);
+        selects::replace_short_branches(routine);
         counted::add_fast_copies(routine);
     }
     start

@@ -52,6 +52,8 @@ fn a_plug_in_command_is_named_once() {
 
 #[test]
 fn traps_get_a_warning_and_correct_programs_none() {
+    assert_has(&checked("x=12 : print x*5/6", 0), &["game.dba:1:", "before the multiplication, and gives 0"]);
+    assert_eq!(checked("x=12 : print (x*5)/6, x*6/3, x*5.0/6", 0), "");
     assert_has(&checked("speed#=2\nprint speed", 0), &["game.dba:2:", "nothing ever sets", "`speed#`"]);
     assert_has(
         &checked("score=1 : bump()\nend\nfunction bump()\nscore=score+1\nendfunction", 0),

@@ -97,3 +97,12 @@ fn a_check_is_dropped_only_where_it_cannot_fail() {
         crate::fails_with(&format!("{source}\n{function}"), &["118", &format!("game.dba:{line}:")]);
     }
 }
+
+#[test]
+fn an_if_that_only_sets_integers_takes_one_arm() {
+    let source = "for i=0 to 3 : printc f(i);\" \" : next\nend\nfunction f(n)\nb=7
+        if n && 1 then n=b : b=n
+        if n>1 then n=0 else b=n
+        if b=7 then inc n\nendfunction n*10+b";
+    assert_eq!(prints(source), ["0 17 17 17 "]);
+}
