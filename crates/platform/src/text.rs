@@ -15,7 +15,10 @@ fn encoding(bytes: &[u8]) -> &'static Encoding {
         return encoding_rs::UTF_8;
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // Lines of plain ASCII tell nothing, and are nearly all of a source.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| !line.is_ascii()) {
+        detector.feed(line, false);
+    }
     detector.guess(None, Utf8Detection::Deny)
 }
 

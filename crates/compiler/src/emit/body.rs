@@ -136,6 +136,12 @@ impl Writer<'_> {
                     self.put(Instruction::V128Load(at(0)));
                     self.put(Instruction::V128Store(at(0)));
                 }
+                Stmt::Fill(address, byte, count) => {
+                    [address, &Expr::I32((*byte).into()), count]
+                        .into_iter()
+                        .for_each(|operand| self.expr(operand));
+                    self.put(Instruction::MemoryFill(0));
+                }
                 Stmt::Call(call) => self.call(call),
                 Stmt::If { condition: Expr::I32(1), then, .. } => self.statements(then),
                 Stmt::If { condition, then, otherwise, rare } => {

@@ -48,6 +48,8 @@ pub enum Stmt {
     Store(Width, u32, Expr, Expr),
     /// Copies 16 bytes to the first address from the second.
     CopyVector(Expr, Expr),
+    /// Sets bytes from an address to a value; the third item says how many.
+    Fill(Expr, u8, Expr),
     Call(Call),
     If {
         condition: Expr,
@@ -80,7 +82,9 @@ impl Stmt {
     pub fn for_each_expr(&mut self, visit: &mut impl FnMut(&mut Expr)) {
         match self {
             Self::Set(_, only) | Self::SetCell(_, _, only) | Self::If { condition: only, .. } => visit(only),
-            Self::Store(_, _, first, second) | Self::CopyVector(first, second) => {
+            Self::Store(_, _, first, second)
+            | Self::CopyVector(first, second)
+            | Self::Fill(first, _, second) => {
                 visit(first);
                 visit(second);
             }

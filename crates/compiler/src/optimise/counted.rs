@@ -12,6 +12,8 @@ use crate::ir::{Block, BlockId, Exit, Expr, Local, Op, Routine, Stmt, Width};
 const LARGEST_LOOP: usize = 160;
 const LARGEST_UNROLLED: usize = 48;
 const UNROLL: i32 = 4;
+/// With fewer turns, a loop is quicker than the call that fills.
+const SHORTEST_FILL: i64 = 48;
 /// Accesses this close share a pointer.
 const NEARBY: i32 = 1 << 12;
 
@@ -39,6 +41,10 @@ struct Plan {
     first_pointer: Local,
     /// The latch's test, while it holds the loop goes on: the operator, what moves and its limit.
     test: Option<(Op, Line, Expr)>,
+    /// Each local that a turn steps, and by how much.
+    counters: Vec<(Local, Expr)>,
+    /// Whether it sets a local to anything that does not move in equal steps.
+    computes: bool,
 }
 
 impl Plan {
@@ -48,7 +54,11 @@ impl Plan {
         let latch = latches.next().filter(|_| latches.next().is_none())?;
         let mut plan = Self { latch, first_pointer, ..Self::default() };
         let mut waiting = vec![None::<Facts>; copy.len()];
-        waiting[0] = Some(facts_at_start(copy, latch)?);
+        let start = facts_at_start(copy, latch)?;
+        plan.counters.extend(
+            start.0.iter().filter_map(|(&local, fact)| Some((local, fact.line.as_ref()?.step.expr()))),
+        );
+        waiting[0] = Some(start);
         for (at, block) in copy.iter_mut().enumerate() {
             let mut facts = waiting[at].take()?;
             block.statements.retain_mut(|statement| plan.rewrite(statement, &mut facts));
@@ -109,16 +119,16 @@ impl Plan {
         statement.for_each_expr(&mut |expr| {
             expr.visit(&mut |part| match part {
                 Expr::Load(_, offset, address) => self.use_pointer(offset, address, facts),
-                Expr::Op(op @ Op::I32DivS, operands) if facts.of(&operands[0]).most.is_some() => {
-                    if let Expr::I32(divisor @ 1..) = operands[1]
-                        && divisor.count_ones() == 1
-                    {
-                        (*op, operands[1]) = (Op::I32ShrU, divisor.ilog2().into());
-                    }
+                // Without a sign, division by a constant is much shorter.
+                Expr::Op(op @ (Op::I32DivS | Op::I32RemS), operands)
+                    if operands.iter().all(|operand| facts.of(operand).most.is_some()) =>
+                {
+                    *op = if *op == Op::I32DivS { Op::I32DivU } else { Op::I32RemU };
                 }
                 _ => {}
             });
         });
+        self.computes |= set.as_ref().is_some_and(|(_, fact)| fact.line.is_none());
         facts.0.extend(set);
         true
     }
@@ -195,7 +205,11 @@ impl Plan {
         let (first, rank) = (routine.blocks.len(), copy[0].rank);
         let straight = matches!(&copy[..], [only] if only.statements.len() <= LARGEST_UNROLLED
             && only.statements.iter().all(|statement| matches!(statement, Stmt::Set(..) | Stmt::Store(..))));
-        if straight {
+        if let Some(statements) = self.as_fill(&copy[0], last).filter(|_| straight) {
+            // A short fill is left to the first copy, as is the last turn of a long one.
+            conditions.push(Expr::Local(last).with(Op::I64GeS, Expr::I64(SHORTEST_FILL)));
+            copy = vec![Block { statements, exit: Exit::Jump(blocks[0]), rank, may_cut: false }];
+        } else if straight {
             let rounds = routine.add_local(Width::I64);
             conditions.push(Expr::Local(last).with(Op::I64GeS, Expr::I64((UNROLL - 1).into())));
             setup.push(Stmt::Set(
@@ -228,6 +242,31 @@ impl Plan {
             });
         }
         redirect(&mut routine.blocks[entrance], blocks[0], next);
+    }
+
+    /// If all that the loop does is to set neighbouring bytes to one value, what its turns before the `last` come to.
+    fn as_fill(&self, body: &Block, last: Local) -> Option<Vec<Stmt>> {
+        let mut others = body.statements.iter().filter(|statement| !matches!(statement, Stmt::Set(..)));
+        let (Some(Stmt::Store(width, offset, address, value)), None, [pointer], false) =
+            (others.next(), others.next(), &self.pointers[..], self.computes)
+        else {
+            return None;
+        };
+        let (size, byte) = match (width, value) {
+            (Width::U8, &Expr::I32(byte)) => (1, byte as u8),
+            (Width::U16, Expr::I32(0)) => (2, 0),
+            (Width::I32, &Expr::I32(same @ (0 | -1))) => (4, same as u8),
+            (Width::F32, Expr::F32(zero)) if zero.to_bits() == 0 => (4, 0),
+            _ => return None,
+        };
+        let turns = Expr::Local(last).apply(Op::I32WrapI64);
+        let fill =
+            Stmt::Fill(address.clone().with(Op::I32Add, *offset), byte, turns.clone().with(Op::I32Mul, size));
+        let skip = |(local, step): &(Local, Expr)| {
+            Stmt::Set(*local, step.clone().with(Op::I32Mul, &turns).with(Op::I32Add, Expr::Local(*local)))
+        };
+        (pointer.step.as_constant() == Some(size) && *address == Expr::Local(self.first_pointer))
+            .then(|| std::iter::once(fill).chain(self.counters.iter().map(skip)).collect())
     }
 
     fn advance(&self, steps: impl IntoIterator<Item = Expr>) -> impl Iterator<Item = Stmt> {

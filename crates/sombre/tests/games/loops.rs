@@ -106,3 +106,16 @@ fn an_if_that_only_sets_integers_takes_one_arm() {
         if b=7 then inc n\nendfunction n*10+b";
     assert_eq!(prints(source), ["0 17 17 17 "]);
 }
+
+#[test]
+fn a_loop_that_only_fills_leaves_its_neighbours_and_counters_right() {
+    let source = "dim a(300) : dim b(300) as byte
+        for i=0 to 300 : a(i)=7 : b(i)=7 : next
+        for i=10 to 200 : a(i+1)=0 : inc k,3 : twice=i*2 : next
+        print i;\" \";k;\" \";twice
+        for i=100 to 299 : b(i)=258 : next
+        for i=0 to 300 : inc sum,a(i)*1000+b(i) : next
+        print sum;\" \";a(10);a(11);a(201);a(202);b(99);b(100);b(299);b(300)";
+    assert_eq!(prints(source), ["201 573 400", "771107 70077227"]);
+    crate::fails_with("dim a(300)\nfor i=0 to 301 : a(i)=0 : next", &["118", "game.dba:2:"]);
+}
