@@ -78,6 +78,12 @@ impl Bitmaps {
 impl Machine {
     /// Makes a black `bitmap`, up to 16384 pixels each way, and makes it the current one. `in_system_memory` and `silent`
     /// have nothing to act on here.
+    ///
+    /// ```basic
+    /// create bitmap 1, 64, 64 ` drawing now goes here, out of sight
+    /// circle 32, 32, 30 : get image 1, 0, 0, 64, 64
+    /// set current bitmap 0 : paste image 1, 100, 100
+    /// ```
     fn create_bitmap(
         &mut self,
         bitmap: i32,

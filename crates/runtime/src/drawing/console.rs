@@ -37,6 +37,10 @@ impl Machine {
     }
 
     /// Moves the cursor of `print` and `input` to the pixel at `x`, `y`.
+    ///
+    /// ```basic
+    /// set cursor 100, 50 : print "Here"
+    /// ```
     fn set_cursor(&mut self, x: i32, y: i32) {
         self.pen.cursor = (x, y);
     }

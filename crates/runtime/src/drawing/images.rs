@@ -42,6 +42,12 @@ impl Machine {
     /// Loads a BMP, PNG, JPEG, TGA, DDS or GIF picture as an `image`. PNG, TGA and DDS bring their own transparency; in
     /// the others the colour key is transparent. With `exact` 1 it gets no mipmaps. `divisor` has nothing to act on
     /// here. With `silent` 1, a failure only leaves the image as it was.
+    ///
+    /// ```basic
+    /// set image colorkey 255, 0, 255 ` magenta will be transparent
+    /// load image "ship.png", 1
+    /// paste image 1, 100, 100, 1
+    /// ```
     pub(crate) fn load_image(
         &mut self,
         path: String,
@@ -88,6 +94,11 @@ impl Machine {
 
     /// Draws an `image` on the current bitmap with its top left corner at `x`, `y`. With `transparent` 1, its
     /// transparent parts are left out.
+    ///
+    /// ```basic
+    /// circle 8, 8, 7 : get image 1, 0, 0, 16, 16, 1
+    /// for x = 0 to 600 step 20 : paste image 1, x, 100 : next x
+    /// ```
     fn paste_image(&mut self, image: i32, x: i32, y: i32, transparent: Option<i32>) -> Result {
         let image = self.images.get(image)?.clone();
         self.canvas().paste(&image, x, y, transparent.unwrap_or(0) > 0);

@@ -25,6 +25,13 @@ impl Machine {
     }
 
     /// Makes an `image` from a `memblock`, with no colour key. Sprites and objects that show the image change with it.
+    ///
+    /// ```basic
+    /// make memblock 1, 12 + 256 * 4
+    /// write memblock dword 1, 0, 256 : write memblock dword 1, 4, 1 : write memblock dword 1, 8, 32
+    /// for x = 0 to 255 : write memblock dword 1, 12 + x * 4, rgb(x, 0, 255 - x) : next x
+    /// make image from memblock 1, 1 : paste image 1, 10, 10
+    /// ```
     fn make_image_from_memblock(&mut self, image: i32, memblock: i32) -> Result {
         let (width, height, depth, bytes) = self.memblock_pixels(memblock)?;
         let pixels = match depth {

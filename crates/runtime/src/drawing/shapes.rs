@@ -7,6 +7,11 @@ use crate::{Machine, commands};
 #[commands]
 impl Machine {
     /// A colour from `red`, `green` and `blue`, each 0 to 255.
+    ///
+    /// ```basic
+    /// orange = rgb(255, 128, 0)
+    /// print rgbg(orange) ` 128
+    /// ```
     #[inlined(Rgb)]
     fn rgb(&self, red: i32, green: i32, blue: i32) -> u32 {
         u32::from_be_bytes([255, red as u8, green as u8, blue as u8])
@@ -31,6 +36,10 @@ impl Machine {
     }
 
     /// Sets the `color` of shapes and text, and the `paper` behind opaque text.
+    ///
+    /// ```basic
+    /// ink rgb(200, 30, 30), 0 : box 20, 20, 120, 70
+    /// ```
     fn ink(&mut self, color: u32, paper: Option<u32>) {
         (self.pen.ink, self.pen.paper) = (color, paper.unwrap_or(self.pen.paper));
     }

@@ -69,6 +69,11 @@ impl Style {
 #[commands]
 impl Machine {
     /// Draws `text` in the ink with its top left corner at `x`, `y`.
+    ///
+    /// ```basic
+    /// ink rgb(255, 255, 0), 0
+    /// text 10, 10, "Frames a second: " + str$(screen fps())
+    /// ```
     fn text(&mut self, x: i32, y: i32, text: String) {
         self.draw_text((x, y), &text);
     }
@@ -80,6 +85,11 @@ impl Machine {
     }
 
     /// The pixels that `text` takes across in the current font.
+    ///
+    /// ```basic
+    /// words$ = "At the right edge"
+    /// text screen width() - text width(words$), 0, words$
+    /// ```
     fn text_width(&mut self, text: String) -> i32 {
         self.font().width(&text)
     }
@@ -91,6 +101,11 @@ impl Machine {
 
     /// Chooses the font by its `name`. Arial, Times New Roman and Courier New are built in, and the nearest of them
     /// stands in for one that is not installed. `character_set` has nothing to act on here: text is Unicode.
+    ///
+    /// ```basic
+    /// set text font "Times New Roman" : set text size 40
+    /// center text screen width() / 2, 200, "Game over"
+    /// ```
     fn set_text_font(&mut self, name: String, _character_set: Option<i32>) {
         self.pen.fonts.style.name = name;
     }

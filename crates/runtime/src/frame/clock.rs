@@ -32,6 +32,12 @@ impl RateMeter {
 #[commands]
 impl Machine {
     /// A count of milliseconds that began some time before the program did.
+    ///
+    /// ```basic
+    /// started = timer()
+    /// wait 500
+    /// print timer() - started ` about 500
+    /// ```
     pub(crate) fn timer(&mut self) -> i32 {
         self.frames.timer_start.wrapping_add(self.time().as_millis() as i32)
     }

@@ -31,6 +31,10 @@ impl Machine {
     /// Gives the screen a new `width` and `height`, up to 8192, and deletes all bitmaps, images and sprites. Any size
     /// works, since the window scales it. `depth` is 16, 24 or 32, and drawing has 32 bits regardless. With `vsync` 0,
     /// `sync rate 0` runs flat out. The other settings have nothing to act on here.
+    ///
+    /// ```basic
+    /// if check display mode(1024, 768, 32) then set display mode 1024, 768, 32
+    /// ```
     fn set_display_mode(
         &mut self,
         width: i32,

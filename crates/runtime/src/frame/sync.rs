@@ -10,6 +10,14 @@ use crate::{Machine, Result, commands};
 impl Machine {
     /// Shows the screen: draws the sprites, shows it, waits for the `sync rate`, then draws the 3D scene for the next
     /// frame, so that later 2D drawing lands on top. `messages` has nothing to act on here.
+    ///
+    /// ```basic
+    /// sync on : sync rate 60
+    /// do
+    ///   cls : circle mousex(), mousey(), 20
+    ///   sync
+    /// loop
+    /// ```
     pub(crate) fn sync(&mut self, _messages: Option<i32>) -> Result {
         let unset = if self.frames.waits_for_display { Pace::Display } else { Pace::Unlimited };
         self.frame(self.frames.pace.unwrap_or(unset))
@@ -34,6 +42,11 @@ impl Machine {
 
     /// Holds the program to `rate` frames a second. With 0, a window keeps to the display's rate unless `set display
     /// mode` turned that off.
+    ///
+    /// ```basic
+    /// sync on : sync rate 30
+    /// for frame = 1 to 90 : sync : next frame ` three seconds
+    /// ```
     pub(crate) fn sync_rate(&mut self, rate: i32) {
         self.frames.pace = (rate > 0).then_some(Pace::Rate(rate as u32));
     }

@@ -99,6 +99,12 @@ impl Machine {
 
     /// 1 while the key with this `scan_code` is down. Codes name places on the keyboard, whatever its layout: 17, 30,
     /// 31 and 32 are where a US keyboard has W, A, S and D.
+    ///
+    /// ```basic
+    /// do
+    ///   cls : if keystate(17) then print "W, or the key in its place"
+    /// loop
+    /// ```
     fn keystate(&mut self, scan_code: i32) -> bool {
         u8::try_from(scan_code).is_ok_and(|code| code != 0 && self.any_down(&[Key(code)]))
     }

@@ -35,12 +35,23 @@ impl Machine {
     }
 
     /// The sum of the buttons that are down: 1 for left, 2 for right, 4 for middle, 8 and 16 for the side buttons.
+    ///
+    /// ```basic
+    /// do
+    ///   if mouseclick() && 1 then dot mousex(), mousey()
+    /// loop
+    /// ```
     fn mouseclick(&mut self) -> i32 {
         self.input_state().buttons().into()
     }
 
     /// How far the mouse moved right since this was last asked. While a program asks and the pointer is hidden, the
     /// window holds on to the pointer, so that movement never stops at an edge.
+    ///
+    /// ```basic
+    /// make matrix 1, 100, 100, 10, 10 : position camera 50, 5, 50 : hide mouse
+    /// do : yrotate camera wrapvalue(camera angle y() + mousemovex() * 0.2) : loop
+    /// ```
     fn mousemovex(&mut self) -> i32 {
         self.controls.mouse.looks_for = FRAMES_CAPTURED;
         self.mouse_movement(0)

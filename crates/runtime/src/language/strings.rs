@@ -33,6 +33,11 @@ impl Machine {
     }
 
     /// The one character at `position`, from 1; "" if there is none.
+    ///
+    /// ```basic
+    /// word$ = "sombre"
+    /// for at = 1 to len(word$) : print mid$(word$, at) : next at
+    /// ```
     #[name("mid$")]
     #[inlined(Mid)]
     fn mid(&mut self, text: Text, position: i32) -> Result<Text> {
@@ -82,6 +87,10 @@ impl Machine {
     }
 
     /// An integer in decimal.
+    ///
+    /// ```basic
+    /// lives = 3 : text 10, 10, "Lives: " + str$(lives)
+    /// ```
     #[name("str$")]
     fn integer_text(&mut self, value: i32) -> Result<Text> {
         self.double_integer_text(value.into())
@@ -109,6 +118,10 @@ impl Machine {
     }
 
     /// The decimal number that `text` starts with, or 0. It is a float, so integers above 16,777,216 lose digits.
+    ///
+    /// ```basic
+    /// print val("12") + 1 ` 13
+    /// ```
     fn val(&self, text: Text) -> f32 {
         number_text::leading_number(self.memory.narrow_bytes(text)) as f32
     }

@@ -12,6 +12,10 @@ impl Machine {
     }
 
     /// The cosine of an `angle` in degrees.
+    ///
+    /// ```basic
+    /// for angle = 0 to 359 : dot 320 + cos(angle) * 100, 240 + sin(angle) * 100 : next angle
+    /// ```
     fn cos(&self, angle: f32) -> f32 {
         libm::cosf(radians(angle))
     }
@@ -57,6 +61,10 @@ impl Machine {
     }
 
     /// The same direction as an angle from 0 to 360. 360 itself stays.
+    ///
+    /// ```basic
+    /// print wrapvalue(350 + 20) ` 10
+    /// ```
     pub(crate) fn wrapvalue(&self, angle: f32) -> f32 {
         if angle.to_bits() > 360f32.to_bits() { angle - (angle / 360.0).floor() * 360.0 } else { angle }
     }

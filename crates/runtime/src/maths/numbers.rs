@@ -111,6 +111,13 @@ impl Machine {
     }
 
     /// Moves `current` one of `steps` equal steps towards `target`. Called every frame, it eases in.
+    ///
+    /// ```basic
+    /// do
+    ///   x# = curvevalue(mousex(), x#, 10) ` a tenth of the way each time
+    ///   cls : circle x#, 240, 10
+    /// loop
+    /// ```
     fn curvevalue(&self, target: f32, current: f32, steps: f32) -> f32 {
         current + (target - current) / steps.max(1.0)
     }
@@ -134,6 +141,11 @@ impl Machine {
     }
 
     /// A random integer from 0 to `limit`, both included. It never exceeds 36,404,137.
+    ///
+    /// ```basic
+    /// randomize timer()
+    /// print "You threw "; rnd(5) + 1
+    /// ```
     #[inlined(Rnd)]
     fn rnd(&mut self, limit: i32) -> i32 {
         let mut sum = 0;

@@ -58,6 +58,13 @@ fn check(what: &str, value: i32, range: RangeInclusive<i32>, number: u32) -> Res
 impl Machine {
     /// Loads a WAV, MP3 or Ogg file as a `sound`. With `silent` 1, a failure only leaves the sound as it was. `flag` and
     /// `global` have nothing to act on here.
+    ///
+    /// ```basic
+    /// load sound "jump.wav", 1
+    /// do
+    ///   if spacekey() and sound playing(1) = 0 then play sound 1
+    /// loop
+    /// ```
     fn load_sound(
         &mut self,
         path: String,

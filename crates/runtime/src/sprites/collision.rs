@@ -7,6 +7,12 @@ use crate::{Machine, Result, commands};
 impl Machine {
     /// 1 if the upright boxes around `sprite` and `other` overlap or touch, hidden or not. With `other` 0, the lowest
     /// number of any sprite that does.
+    ///
+    /// ```basic
+    /// box 0, 0, 32, 32 : get image 1, 0, 0, 32, 32, 1
+    /// sprite 1, 100, 100, 1 : sprite 2, 120, 110, 1
+    /// print sprite collision(1, 0) ` 2
+    /// ```
     fn sprite_collision(&self, sprite: i32, other: i32) -> Result<i32> {
         let own = self.entry(sprite)?;
         let bounds = own.sprite.bounds();

@@ -13,6 +13,11 @@ const GREATEST_PERCENT: f32 = 250_000.0;
 impl Machine {
     /// Puts a `sprite` at `x`, `y`, showing an `image`, and makes it if it is new. While any sprite exists, each `sync`
     /// wipes the screen to blue unless `set sprite` says otherwise.
+    ///
+    /// ```basic
+    /// circle 16, 16, 15 : get image 1, 0, 0, 32, 32, 1 : cls
+    /// do : sprite 1, mousex(), mousey(), 1 : loop
+    /// ```
     pub(super) fn sprite(&mut self, sprite: i32, x: i32, y: i32, image: i32) -> Result {
         if !self.sprites.all.exists(sprite)? {
             self.images.get(image).map_err(|error| error.numbered(501))?;

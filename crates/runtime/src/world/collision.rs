@@ -25,6 +25,11 @@ pub(super) struct CameraCollision {
 #[commands]
 impl Machine {
     /// 1 if `object` touches `other`. If `other` is 0, the number of the newest object that it touches.
+    ///
+    /// ```basic
+    /// make object cube 1, 10 : make object cube 2, 10 : position object 2, 8, 0, 0
+    /// print object collision(1, 0) ` 2
+    /// ```
     fn object_collision(&mut self, object: i32, other: i32) -> Result<i32> {
         let world = &mut self.world;
         let (id, other) = (world.id(object)?, (other != 0).then(|| world.id(other)).transpose()?);

@@ -10,6 +10,11 @@ use crate::{Error, Machine, Result, commands};
 impl Machine {
     /// Adds `light` as a white point light at the origin, with a range of 1000. Light 0 always exists.
     /// Each mesh is lit by the first eight lights that reach it.
+    ///
+    /// ```basic
+    /// make object sphere 1, 10
+    /// make light 1 : set point light 1, 10, 10, -10 : color light 1, 255, 80, 0
+    /// ```
     fn make_light(&mut self, light: i32) -> Result {
         not_light_zero(light, "made")?;
         let lamps = &mut self.scene_mut().lighting.lamps;
@@ -165,6 +170,11 @@ impl Machine {
     }
 
     /// Fades distant things to the fog's colour. The backdrop keeps its own.
+    ///
+    /// ```basic
+    /// make matrix 1, 1000, 1000, 40, 40 : position camera 500, 20, 0
+    /// fog on : fog distance 400 : fog color rgb(90, 90, 110) : color backdrop rgb(90, 90, 110)
+    /// ```
     fn fog_on(&mut self) {
         self.scene_mut().lighting.fog_on = true;
     }

@@ -12,6 +12,11 @@ const MAX_SPHERE_CELLS: u64 = 1 << 22;
 #[commands]
 impl Machine {
     /// Makes a cube with sides of `size`.
+    ///
+    /// ```basic
+    /// make object cube 1, 10 : color object 1, rgb(255, 128, 0)
+    /// do : turn object right 1, 1 : loop
+    /// ```
     fn make_object_cube(&mut self, object: i32, size: f32) -> Result {
         self.make_object_box(object, size, size, size)
     }
@@ -22,6 +27,10 @@ impl Machine {
     }
 
     /// Makes a sphere of `rows` by `columns` faces, 12 each if they are left out.
+    ///
+    /// ```basic
+    /// make object sphere 1, 10, 48, 48 ` rounder than the usual one
+    /// ```
     fn make_object_sphere(
         &mut self,
         object: i32,

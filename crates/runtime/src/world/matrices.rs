@@ -12,6 +12,11 @@ use crate::{Error, Machine, Result, commands};
 impl Machine {
     /// Makes a flat grid from the origin, of `columns` tiles along X and `rows` along Z. It is a wireframe until
     /// `prepare matrix texture`. Its `width` and `depth` are cut to whole numbers.
+    ///
+    /// ```basic
+    /// make matrix 1, 400, 400, 20, 20 : randomize matrix 1, 15 : update matrix 1
+    /// position camera 200, get ground height(1, 200, 50) + 20, 50
+    /// ```
     fn make_matrix(&mut self, matrix: i32, width: f32, depth: f32, columns: i32, rows: i32) -> Result {
         MATRICES.check_unused(&self.world.scene.grounds, matrix)?;
         let size = vec2(width, depth);

@@ -29,6 +29,11 @@ impl Machine {
     /// Loads a .x, .3ds, .md2, .dbo, .gltf, .glb or .obj file as `object`. Textures are looked for beside it, and
     /// one that is missing leaves its surface bare. Except in glTF, a textured material turns white unless `mode` is 1, 2 or 3.
     /// Textures keep their size, whatever `reduce` says.
+    ///
+    /// ```basic
+    /// load object "robot.x", 1
+    /// loop object 1 ` plays its animation
+    /// ```
     fn load_object(&mut self, file: String, object: i32, mode: Option<i32>, _reduce: Option<i32>) -> Result {
         self.world.objects.check_free(object)?;
         let bytes = self.model_bytes(&file, 7018)?;

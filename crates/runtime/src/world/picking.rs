@@ -34,6 +34,11 @@ impl Machine {
 
     /// The nearest visible object from `first` to `last` under a pixel, or 0. With `locked` 1 it looks among the
     /// objects that are locked to the screen. `get pick distance` and `get pick vector x` say where it was hit.
+    ///
+    /// ```basic
+    /// make object cube 7, 10
+    /// do : text 0, 0, str$(pick object(mousex(), mousey(), 1, 100)) : loop
+    /// ```
     fn pick_object(&mut self, x: i32, y: i32, first: i32, last: i32, locked: Option<i32>) -> Result<i32> {
         let (camera, locked) = (self.world.picking_camera()?, locked == Some(1));
         let camera = if locked { &camera.for_locked_objects() } else { camera };

@@ -8,11 +8,24 @@ use crate::{Error, Machine, Result, commands};
 #[commands]
 impl Machine {
     /// Puts `object` at a point. X is right, Y up and Z away.
+    ///
+    /// ```basic
+    /// autocam off
+    /// for n = 1 to 5 : make object cube n, 1 : position object n, (n - 3) * 2, 0, 10 : next n
+    /// ```
     fn position_object(&mut self, object: i32, x: f32, y: f32, z: f32) -> Result {
         self.edit_object(object, |object| object.place(vec3(x, y, z)))
     }
 
     /// Moves `object` the way that it faces.
+    ///
+    /// ```basic
+    /// autocam off : make object cone 1, 1 : position object 1, 0, -2, 10
+    /// do
+    ///   turn object right 1, (rightkey() - leftkey()) * 2
+    ///   move object 1, upkey() * 0.1
+    /// loop
+    /// ```
     fn move_object(&mut self, object: i32, distance: f32) -> Result {
         self.step_object(object, Vec3::Z * distance)
     }
@@ -38,11 +51,21 @@ impl Machine {
     }
 
     /// Sets the size of `object` along its own axes, in percent. See `set normalization on` for its lighting.
+    ///
+    /// ```basic
+    /// make object cube 1, 10
+    /// scale object 1, 200, 100, 50 ` twice as wide and half as deep
+    /// ```
     fn scale_object(&mut self, object: i32, x: f32, y: f32, z: f32) -> Result {
         self.edit_object(object, |object| object.scale = vec3(x, y, z) / 100.0)
     }
 
     /// Sets the angles of `object`, in degrees. It turns about the world's X axis, then Y, then Z.
+    ///
+    /// ```basic
+    /// make object cube 1, 10
+    /// do : inc angle : rotate object 1, angle, angle * 2, 0 : loop
+    /// ```
     fn rotate_object(&mut self, object: i32, x: f32, y: f32, z: f32) -> Result {
         self.change_angles(object, |_| vec3(x, y, z))
     }

@@ -11,6 +11,11 @@ use crate::{Machine, Result, commands};
 #[commands]
 impl Machine {
     /// Shows `image` on `object`, in place of its colour. Image 0 leaves it bare.
+    ///
+    /// ```basic
+    /// cls rgb(255, 255, 255) : ink rgb(200, 0, 0), 0 : box 0, 0, 32, 32 : get image 1, 0, 0, 64, 64
+    /// make object cube 1, 10 : texture object 1, 1
+    /// ```
     fn texture_object(&mut self, object: i32, image: i32) -> Result {
         let skin = self.optional_skin(image);
         self.edit_surfaces(object, |surface| {

@@ -94,3 +94,9 @@ fn only_a_full_screen_project_shows_pixels_as_words() {
     assert_eq!(run("fullscreen"), ["16 16 20012 63488", "200 FF00 FF"]);
     assert_eq!(run("window"), ["32 32 40012 0", "400 FF07E0 FF"]);
 }
+
+#[test]
+fn a_game_outlives_the_timer_s_wrapping() {
+    let source = "wait 2147000000 : t = timer() : wait 3000000 : print timer() < 0; \" \"; timer() - t";
+    assert_eq!(Game::new(source).run("--seed 0"), ["1 3000000"]);
+}

@@ -25,6 +25,11 @@ macro_rules! for_either_camera {
 
 for_either_camera! { |m, camera|
     /// Puts the camera at a point. X is right, Y up and Z away.
+    ///
+    /// ```basic
+    /// make object cube 1, 10
+    /// position camera 0, 30, -30 : point camera 0, 0, 0
+    /// ```
     "position camera": position_camera, position_current(x: f32, y: f32, z: f32) {
         m.edit_camera(camera, |camera| camera.position = vec3(x, y, z))
     }
@@ -116,6 +121,10 @@ for_either_camera! { |m, camera|
         m.edit_camera(camera, |camera| camera.backdrop.on = false)
     }
     /// Sets the colour of the camera's backdrop.
+    ///
+    /// ```basic
+    /// backdrop on : color backdrop rgb(120, 170, 255)
+    /// ```
     "color backdrop": color_backdrop, color_current_backdrop(color: u32) {
         if camera == 0 {
             m.frames.wipe_color = color | OPAQUE;
