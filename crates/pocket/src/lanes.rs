@@ -4,9 +4,8 @@
 pub(crate) trait Lanes: Copy {
     const COUNT: i32;
 
-    fn splat(value: i32) -> Self;
-    /// 0, 1, 2 and so on.
-    fn indices() -> Self;
+    /// `value` in every lane. `self` only proves that the processor has such lanes.
+    fn filled(self, value: i32) -> Self;
     fn plus(self, other: Self) -> Self;
     fn minus(self, other: Self) -> Self;
     fn times(self, other: Self) -> Self;
@@ -25,13 +24,8 @@ impl Lanes for i32 {
     const COUNT: i32 = 1;
 
     #[inline(always)]
-    fn splat(value: i32) -> Self {
+    fn filled(self, value: i32) -> Self {
         value
-    }
-
-    #[inline(always)]
-    fn indices() -> Self {
-        0
     }
 
     #[inline(always)]

@@ -165,9 +165,12 @@ impl Fog {
     /// What is left of `light` at twice `half_distance`.
     #[inline(always)]
     pub fn dim<L: Lanes>(&self, light: L, half_distance: L) -> L {
-        let clear =
-            L::splat(self.start + self.thickness).minus(half_distance).at_least(0).at_most(self.thickness);
-        light.product(clear.left(self.shift).product(L::splat(self.density), 32), 16)
+        let clear = light
+            .filled(self.start + self.thickness)
+            .minus(half_distance)
+            .at_least(0)
+            .at_most(self.thickness);
+        light.product(clear.left(self.shift).product(light.filled(self.density), 32), 16)
     }
 
     /// Whether the fog changes too much between two distances to be worked out at the corners alone.

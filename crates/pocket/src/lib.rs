@@ -28,8 +28,6 @@
 #![deny(clippy::float_arithmetic)]
 
 mod angle;
-#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-mod avx2;
 mod clip;
 #[cfg(feature = "embedded-graphics")]
 mod display;
@@ -42,6 +40,8 @@ mod matrix;
 mod mesh;
 mod perspective;
 mod pocket;
+#[cfg(feature = "simd")]
+mod simd;
 mod span;
 mod texture;
 mod triangle;

@@ -66,15 +66,15 @@ impl Perspective {
             let (inverse, bits) = reciprocal(nearness);
             inverse << (30 - bits)
         });
-        let origin = self.origin.splat::<L>();
+        let origin = self.origin.spread(depth);
         let mut light = origin.light.plus(divided.light.product(depth, 15 + LIGHT_SHIFT));
         if let Some(fog) = fog {
-            light = fog.dim(light, L::splat(self.unit_distance).product(depth, 16));
+            light = fog.dim(light, depth.filled(self.unit_distance).product(depth, 16));
         }
         Values {
             u: origin.u.plus(divided.u.product(depth, 15).right(self.uv_shift)),
             v: origin.v.plus(divided.v.product(depth, 15).right(self.uv_shift)),
-            light: light.plus(L::splat(HALF_LEVEL)),
+            light: light.plus(light.filled(HALF_LEVEL)),
             nearness: divided.nearness.right(self.nearness_shift),
         }
     }
@@ -92,7 +92,7 @@ impl Perspective {
         let mut first = self.recover(divided, fog);
         while count.any_positive() {
             // The last run ends on its own last pixel, because the next one is outside the triangle.
-            let steps = count.minus(L::splat(1)).at_most(run).at_least(0);
+            let steps = count.minus(count.filled(1)).at_most(run).at_least(0);
             divided = divided.advanced(right, steps);
             let (last, share) = (self.recover(divided, fog), steps.each(|steps| SHARES[steps as usize]));
             let step = Values {
@@ -102,7 +102,7 @@ impl Perspective {
                 nearness: right.nearness.right(self.nearness_shift),
             };
             brush.paint::<false>(Runs { at, count: count.at_most(run), first, step });
-            (first, at, count) = (last, at.plus(L::splat(run)), count.minus(L::splat(run)));
+            (first, at, count) = (last, at.plus(count.filled(run)), count.minus(count.filled(run)));
         }
     }
 }

@@ -22,8 +22,8 @@ pub struct Pocket<'a> {
     fog: Fog,
     cache: [Projected; CACHE_SIZE],
     cached: [u16; CACHE_SIZE],
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    avx2: Option<crate::avx2::Avx2>,
+    #[cfg(feature = "simd")]
+    simd: Option<fearless_simd::Level>,
 }
 
 impl<'a> Pocket<'a> {
@@ -65,8 +65,8 @@ impl<'a> Pocket<'a> {
             fog: Fog::NONE,
             cache: [Projected::default(); CACHE_SIZE],
             cached: [0; CACHE_SIZE],
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            avx2: crate::avx2::Avx2::detect(),
+            #[cfg(feature = "simd")]
+            simd: Some(fearless_simd::Level::new()).filter(|level| !level.is_fallback()),
         })
     }
 
@@ -102,8 +102,8 @@ impl<'a> Pocket<'a> {
     /// Paints one pixel at a time, as a microcontroller does, even where the processor could paint eight.
     /// The picture stays the same.
     pub fn without_simd(&mut self) {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        self.avx2.take();
+        #[cfg(feature = "simd")]
+        self.simd.take();
     }
 
     /// The top row of each band.
@@ -149,29 +149,30 @@ impl<'a> Pocket<'a> {
 
     #[inline(never)]
     fn dispatch<const GENERAL: bool>(&mut self, mesh: &Mesh, texture: &Texture) {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-        if let Some(avx2) = self.avx2 {
-            return avx2.run(
-                #[inline(always)]
-                || self.draw_faces::<GENERAL>(mesh, texture),
-            );
+        #[cfg(feature = "simd")]
+        if let Some(level) = self.simd {
+            // The vertices gain too, from the faster bit scan that comes with newer instruction sets.
+            return fearless_simd::dispatch!(level, simd => {
+                self.draw_faces::<GENERAL>(mesh, texture, |brush, screen, fog, corners| {
+                    crate::simd::fill(simd, brush, screen, fog, corners);
+                });
+            });
         }
-        self.draw_faces::<GENERAL>(mesh, texture);
+        self.draw_faces::<GENERAL>(mesh, texture, fill_narrow);
     }
 
     /// Only the `GENERAL` form clips, and takes more vertices than the cache holds.
     #[inline(always)]
-    fn draw_faces<const GENERAL: bool>(&mut self, mesh: &Mesh, texture: &Texture) {
+    fn draw_faces<const GENERAL: bool>(
+        &mut self,
+        mesh: &Mesh,
+        texture: &Texture,
+        fill: impl Fn(&mut Brush, &Screen, &Fog, [&Corner; 3]),
+    ) {
         let (matrix, lens, length) = (*self.matrix, self.lens, self.pixels().len());
         let (colour, depth) = (&mut self.colour[..length], &mut self.depth[..length]);
         let mut brush = Brush { colour, depth, sampler: Sampler::new(texture) };
-        let mut paint = |corners: [&Corner; 3]| {
-            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-            if let Some(avx2) = self.avx2 {
-                return avx2.fill(&mut brush, &self.screen, &self.fog, corners);
-            }
-            fill_narrow(&mut brush, &self.screen, &self.fog, corners);
-        };
+        let mut paint = |corners: [&Corner; 3]| fill(&mut brush, &self.screen, &self.fog, corners);
         let place = |vertex: usize| {
             let position = mesh.vertices[vertex].position();
             if GENERAL { matrix.transform(position) } else { matrix.transform_in_range(position) }

@@ -36,12 +36,12 @@ impl Values {
     }
 
     #[inline(always)]
-    pub fn splat<L: Lanes>(self) -> Values<L> {
+    pub fn spread<L: Lanes>(self, like: L) -> Values<L> {
         Values {
-            u: L::splat(self.u),
-            v: L::splat(self.v),
-            light: L::splat(self.light),
-            nearness: L::splat(self.nearness),
+            u: like.filled(self.u),
+            v: like.filled(self.v),
+            light: like.filled(self.light),
+            nearness: like.filled(self.nearness),
         }
     }
 }
@@ -69,6 +69,9 @@ pub(crate) struct Runs<L> {
 /// Writes pixels. Every implementation gives exactly those of [`Brush`].
 pub(crate) trait Paint {
     type Lanes: Lanes;
+
+    /// 0, 1, 2 and so on.
+    fn indices(&self) -> Self::Lanes;
 
     /// `SAME_STEP` promises that the step is the same in every lane.
     fn paint<const SAME_STEP: bool>(&mut self, runs: Runs<Self::Lanes>);
@@ -104,11 +107,6 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
-    pub fn is_keyed(&self) -> bool {
-        self.key != u32::MAX
-    }
-
     #[inline(always)]
     fn texel(&self, u: i32, v: i32) -> u32 {
         let index = (u as u32 >> self.u_shift & self.u_mask) | (v as u32 >> self.v_shift & self.v_mask);
@@ -119,6 +117,11 @@ impl<'a> Sampler<'a> {
 
 impl Paint for Brush<'_> {
     type Lanes = i32;
+
+    #[inline(always)]
+    fn indices(&self) -> i32 {
+        0
+    }
 
     #[inline(always)]
     fn paint<const SAME_STEP: bool>(&mut self, Runs { at, count, first, step }: Runs<i32>) {

@@ -89,7 +89,7 @@ pub(crate) fn fill<L: Lanes>(
     let flat = i64::from(size) * i64::from(farthest - nearest) <= 2 * i64::from(nearest);
     let fog = fog.reaches(farthest).then_some(fog);
     let fog_varies = fog.is_some_and(|fog| fog.varies(nearest, farthest));
-    let mut row = top;
+    let (mut row, indices) = (top, brush.indices());
     if flat && !fog_varies {
         let lit = |corner: &Corner| {
             let light = corner.values.light;
@@ -100,7 +100,7 @@ pub(crate) fn fill<L: Lanes>(
         };
         let plane = Plane::new(corners, [lit(a), lit(b), lit(c)], area, top);
         while row < bottom {
-            brush.paint::<true>(outline.runs(screen, &plane, row));
+            brush.paint::<true>(outline.runs(screen, &plane, indices.plus(indices.filled(row))));
             row += L::COUNT;
         }
     } else {
@@ -109,7 +109,12 @@ pub(crate) fn fill<L: Lanes>(
         let least = divided[0].nearness.min(divided[1].nearness).min(divided[2].nearness);
         let run = Perspective::longest_run(least, plane.right.nearness, fog_varies);
         while row < bottom {
-            perspective.paint(brush, fog, run, outline.runs(screen, &plane, row));
+            perspective.paint(
+                brush,
+                fog,
+                run,
+                outline.runs(screen, &plane, indices.plus(indices.filled(row))),
+            );
             row += L::COUNT;
         }
     }
@@ -137,7 +142,7 @@ impl Edge {
 
     #[inline(always)]
     fn column<L: Lanes>(&self, rows_down: L) -> L {
-        L::splat(self.x).plus(L::splat(self.slope).times(rows_down)).right(16)
+        rows_down.filled(self.x).plus(rows_down.filled(self.slope).times(rows_down)).right(16)
     }
 }
 
@@ -159,22 +164,25 @@ impl Outline {
         Self { long, upper, lower, long_is_left: area > 0, top, middle: first_pixel(b.y), bottom }
     }
 
-    /// The pixels of the rows from `row` on, a row to a lane. None lies outside the screen.
+    /// The pixels of the row in each lane. None lies outside the screen.
     #[inline(always)]
-    fn runs<L: Lanes>(&self, screen: &Screen, plane: &Plane, row: i32) -> Runs<L> {
-        let row = L::splat(row).plus(L::indices());
-        let down = row.minus(L::splat(self.top));
+    fn runs<L: Lanes>(&self, screen: &Screen, plane: &Plane, row: L) -> Runs<L> {
+        let down = row.minus(row.filled(self.top));
         let long = self.long.column(down);
         let short =
-            L::splat(self.middle).minus(row).if_positive(self.upper.column(down), self.lower.column(down));
-        let side = L::splat(self.long_is_left.into());
+            row.filled(self.middle).minus(row).if_positive(self.upper.column(down), self.lower.column(down));
+        let side = row.filled(self.long_is_left.into());
         let left = side.if_positive(long, short).at_least(0);
         let right = side.if_positive(short, long).at_most(screen.width);
         Runs {
-            at: row.minus(L::splat(screen.top)).times(L::splat(screen.width)).plus(left),
-            count: L::splat(self.bottom).minus(row).if_positive(right.minus(left), L::splat(0)),
-            first: plane.start.splat().advanced(plane.down.splat(), down).advanced(plane.right.splat(), left),
-            step: plane.right.splat(),
+            at: row.minus(row.filled(screen.top)).times(row.filled(screen.width)).plus(left),
+            count: row.filled(self.bottom).minus(row).if_positive(right.minus(left), row.filled(0)),
+            first: plane
+                .start
+                .spread(row)
+                .advanced(plane.down.spread(row), down)
+                .advanced(plane.right.spread(row), left),
+            step: plane.right.spread(row),
         }
     }
 }
