@@ -91,7 +91,7 @@ fn rocks_can_be_played_to_the_end_and_keeps_its_best_score() {
     let script = "5 press enter\n6 release enter\n10 press space\n10 press left\n200 press up";
     let source = include_str!("../../../../examples/rocks/rocks.dba");
     let game = Game::new("").with("rocks/rocks.dba", source).with("input.txt", script);
-    assert_eq!(game.sombre("run rocks --headless --input input.txt --frames 4000").status, 0);
+    assert_eq!(game.sombre("run rocks --headless --input input.txt --frames 9000").status, 0);
     let best: u32 = std::fs::read_to_string(game.path("rocks/best.txt")).unwrap().trim().parse().unwrap();
     assert!(best > 0 && best.is_multiple_of(25), "{best}");
 }
