@@ -107,7 +107,7 @@ pub enum StatementKind {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a loop is always boxed")]
+#[allow(clippy::large_enum_variant, reason = "a loop is always boxed")]
 pub enum Loop {
     Do,
     While(Expression),
