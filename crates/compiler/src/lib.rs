@@ -58,7 +58,7 @@ impl Analysis {
     /// Gives the module, once. With `None`, the reasons are among the diagnostics.
     pub fn compile(&mut self, commands: &Commands, target: Target) -> Option<Compiled> {
         let mut program = self.program.take()?;
-        let start = optimise::optimise(&mut program, commands, target);
-        emit::emit(program, start, commands, target).map_err(|error| self.diagnostics.push(error)).ok()
+        optimise::optimise(&mut program, commands, target);
+        emit::emit(program, commands, target).map_err(|error| self.diagnostics.push(error)).ok()
     }
 }

@@ -61,12 +61,7 @@ impl Places {
     }
 }
 
-pub(crate) fn emit(
-    program: Program,
-    start: RoutineId,
-    commands: &Commands,
-    target: Target,
-) -> Result<Compiled, Diagnostic> {
+pub(crate) fn emit(program: Program, commands: &Commands, target: Target) -> Result<Compiled, Diagnostic> {
     let (mut types, mut functions, mut code, mut hints) =
         (TypeSection::new(), FunctionSection::new(), CodeSection::new(), BranchHints::new());
     let mut calls = Vec::new();
@@ -108,7 +103,7 @@ pub(crate) fn emit(
     let mut imports = ImportSection::new();
     imports.import("sombre", "memory", memory).import("sombre", "call", EntityType::Function(0));
     let mut exports = ExportSection::new();
-    exports.export("main", ExportKind::Func, function_index(start));
+    exports.export("main", ExportKind::Func, function_index(program.start));
     let mut data = DataSection::new();
     data.active(0, &ConstExpr::i32_const(PROGRAM as i32), program.statics.image);
     for (address, value) in program.statics.cells {

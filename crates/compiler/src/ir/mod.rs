@@ -119,6 +119,16 @@ pub enum Exit {
     Unreachable,
 }
 
+impl Exit {
+    /// What it tests or returns.
+    pub fn expr_mut(&mut self) -> Option<&mut Expr> {
+        match self {
+            Self::Branch(expr, _) | Self::Switch(expr, _) | Self::Return(Some(expr)) => Some(expr),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Block {
     pub statements: Vec<Stmt>,
@@ -155,7 +165,7 @@ impl Block {
     /// Visits every expression at any depth.
     pub fn visit_exprs(&mut self, mut visit: impl FnMut(&mut Expr)) {
         self.visit_statements(|statement, _| statement.for_each_expr(&mut |expr| expr.visit(&mut visit)));
-        if let Exit::Branch(expr, _) | Exit::Switch(expr, _) | Exit::Return(Some(expr)) = &mut self.exit {
+        if let Some(expr) = self.exit.expr_mut() {
             expr.visit(&mut visit);
         }
     }

@@ -36,43 +36,44 @@ fn forwards<T: Clone + PartialEq>(
 /// `counts` has the cell and the count of each array of one shape.
 pub fn fix_early_counts(program: &mut Program, mut counts: FxHashMap<u32, u32>) {
     forwards(&mut program.routines[program.start], |block, made: &mut Vec<u32>, _| {
-        let leaves = matches!(block.exit, Exit::Continue(..));
-        let mut tested = Vec::new();
-        Block { exit: block.exit.clone(), ..Block::default() }
-            .visit_exprs(|expr| tested.extend(cell_of(expr)));
-        let mut see = |statement: &mut Stmt, made: &[u32]| {
-            if matches!(statement, Stmt::Call(Call { callee: Callee::Routine(HELPERS..), .. })) {
-                counts.retain(|cell, _| made.contains(cell));
-            }
-            statement.for_each_expr(&mut |expr| {
-                expr.visit(&mut |part| {
-                    _ = cell_of(part).filter(|cell| !made.contains(cell)).map(|cell| counts.remove(&cell))
-                });
-            });
-        };
         for statement in &mut block.statements {
-            statement.visit(&mut |inner| see(inner, made));
+            statement.visit(&mut |inner| {
+                if matches!(inner, Stmt::Call(Call { callee: Callee::Routine(HELPERS..), .. })) {
+                    counts.retain(|cell, _| made.contains(cell));
+                }
+                inner.for_each_expr(&mut |expr| forget_read_early(&mut counts, expr, made));
+            });
             if let Stmt::If { condition: Expr::I32(1), then, .. } = statement
                 && let Some(&Stmt::SetCell(cell, ..)) = then.first()
             {
                 made.push(cell);
             }
         }
-        if leaves || !tested.is_empty() {
-            counts.retain(|cell, _| made.contains(cell) || !(leaves || tested.contains(cell)));
+        if let Some(expr) = block.exit.expr_mut() {
+            forget_read_early(&mut counts, expr, made);
+        } else if matches!(block.exit, Exit::Continue(..)) {
+            counts.retain(|cell, _| made.contains(cell));
         }
     });
     for block in program.routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
         block.visit_exprs(|expr| {
-            if let Some(&count) = cell_of(expr).and_then(|cell| counts.get(&cell)) {
+            if let Expr::Cell(cell, _) = expr
+                && let Some(&count) = counts.get(cell)
+            {
                 *expr = count.into();
             }
         });
     }
 }
 
-fn cell_of(expr: &Expr) -> Option<u32> {
-    if let Expr::Cell(cell, _) = *expr { Some(cell) } else { None }
+fn forget_read_early(counts: &mut FxHashMap<u32, u32>, expr: &mut Expr, made: &[u32]) {
+    expr.visit(&mut |part| {
+        if let Expr::Cell(cell, _) = part
+            && !made.contains(cell)
+        {
+            counts.remove(cell);
+        }
+    });
 }
 
 #[derive(Clone, PartialEq)]

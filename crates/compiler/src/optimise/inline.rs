@@ -72,8 +72,8 @@ fn callees_first(routines: &mut [Routine], start: RoutineId) -> (Vec<RoutineId>,
 }
 
 /// Routines that nothing calls any more are emptied.
-pub fn inline_calls(program: &mut Program, start: RoutineId) {
-    let Program { routines, sites, .. } = program;
+pub fn inline_calls(program: &mut Program) {
+    let &mut Program { ref mut routines, ref mut sites, start, .. } = program;
     let (order, calls) = callees_first(routines, start);
     let mut measures: Vec<Measure> = routines.iter_mut().map(measure).collect();
     for caller in order {

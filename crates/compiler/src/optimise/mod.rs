@@ -13,12 +13,11 @@ mod reenter;
 mod selects;
 mod split;
 
-use crate::ir::{Program, RoutineId};
+use crate::ir::Program;
 use crate::{Commands, Target};
 
-/// Leaves every routine with reducible flow, and gives the one where the program starts.
-pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> RoutineId {
-    let start = program.start;
+/// Leaves every routine with reducible flow.
+pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
     program.unsplit.drain(..).for_each(|whole| split::split(whole, &mut program.routines));
     let counts = fixed_arrays::place(program, commands);
     program.routines.iter_mut().for_each(flow::tidy);
@@ -26,7 +25,7 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> R
     if target == Target::Profiled {
         program.routines.iter_mut().for_each(profile::mark_calls);
     }
-    inline::inline_calls(program, start);
+    inline::inline_calls(program);
     if target == Target::Browser {
         reenter::call_outer_loops_anew(&mut program.routines);
     }
@@ -38,5 +37,4 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) -> R
         selects::replace_short_branches(routine);
         counted::add_fast_copies(routine);
     }
-    start
 }

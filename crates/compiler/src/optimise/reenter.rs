@@ -61,7 +61,7 @@ fn live_at(routine: &mut Routine, blocks: &[BlockId]) -> Vec<Local> {
             statement.visit(&mut |inner| inner.for_each_expr(&mut |expr| read(expr, &sets)));
             sets.extend(statement.sets().map(|local| (number, local)));
         }
-        if let Exit::Branch(expr, _) | Exit::Switch(expr, _) | Exit::Return(Some(expr)) = &mut block.exit {
+        if let Some(expr) = block.exit.expr_mut() {
             read(expr, &sets);
         }
     }
