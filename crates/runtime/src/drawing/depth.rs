@@ -2,11 +2,10 @@
 
 use sombre_engine::OPAQUE;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Depth {
     /// Five bits of red, six of green and five of blue.
     Word = 16,
-    #[default]
     Dword = 32,
 }
 

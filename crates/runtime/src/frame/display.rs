@@ -186,8 +186,7 @@ impl Machine {
         self.release_pixels();
         self.bitmaps = Bitmaps::new(width, height, self.bitmaps.screen().renderer().clone());
         // In a window the original has the desktop's depth, whatever it is asked for.
-        let mode = self.settings.project.get("graphics mode");
-        if depth == 16 && mode.is_some_and(|mode| mode.trim().eq_ignore_ascii_case("fullscreen")) {
+        if depth == 16 && self.graphics_mode() == "fullscreen" {
             self.bitmaps.depth = Depth::Word;
         }
         self.images.clear();
@@ -196,12 +195,17 @@ impl Machine {
         self.pen = Pen { ink: self.pen.ink, paper: self.pen.paper, ..Pen::default() };
     }
 
+    fn project_setting(&self, key: &str) -> Option<&str> {
+        self.settings.project.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
+    }
+
+    fn graphics_mode(&self) -> String {
+        self.project_setting("graphics mode").unwrap_or("window").to_ascii_lowercase()
+    }
+
     /// Sets up screen and window as the project file asks.
     pub(crate) fn apply_project_display(&mut self) {
-        let setting = |key: &str| {
-            self.settings.project.get(key).map(|value| value.trim()).filter(|value| !value.is_empty())
-        };
-        let mode = setting("graphics mode").unwrap_or("window").to_ascii_lowercase();
+        let (setting, mode) = (|key| self.project_setting(key), self.graphics_mode());
         let title = setting("app title").unwrap_or(&self.settings.name).to_owned();
         let size = setting(if mode == "fullscreen" { "fullscreen resolution" } else { "window resolution" });
         let sides: Vec<i32> =

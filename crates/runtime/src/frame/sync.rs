@@ -95,17 +95,18 @@ impl Machine {
             overlay.count(began, self.host.now());
         }
         self.host.end_frame(pace)?;
+        let now = self.host.now();
         if !self.controls.wants_overlay {
             self.frames.overlay = None;
         } else {
-            let (now, renderer) = (self.host.now(), self.bitmaps.screen().renderer());
+            let renderer = self.bitmaps.screen().renderer();
             self.frames.overlay.get_or_insert_with(|| Overlay::new(now, renderer.clone())).resumed = now;
         }
         self.frames.turns.reset();
         if self.world.moving {
             self.note_visible_change();
         }
-        self.frames.rate.count(self.host.now());
+        self.frames.rate.count(now);
         self.next_input()
     }
 
