@@ -74,18 +74,22 @@ pub struct Material {
     pub vertex_ambient: bool,
 }
 
+impl Material {
+    /// Matt white, which is the default.
+    pub const WHITE: Material = Material {
+        diffuse: Vec4::ONE,
+        ambient: Vec3::ONE,
+        emissive: Vec3::ZERO,
+        specular: Vec3::ZERO,
+        power: 0.0,
+        vertex_diffuse: false,
+        vertex_ambient: false,
+    };
+}
+
 impl Default for Material {
-    /// Matt white.
     fn default() -> Material {
-        Material {
-            diffuse: Vec4::ONE,
-            ambient: Vec3::ONE,
-            emissive: Vec3::ZERO,
-            specular: Vec3::ZERO,
-            power: 0.0,
-            vertex_diffuse: false,
-            vertex_ambient: false,
-        }
+        Material::WHITE
     }
 }
 

@@ -126,7 +126,7 @@ pub struct Surface {
 impl Default for Surface {
     fn default() -> Surface {
         Surface {
-            finishes: vec![Finish { material: Surface::WHITE, skin: None }],
+            finishes: vec![Finish { material: Material::WHITE, skin: None }],
             uses_materials: false,
             combine: Combine::MODULATE,
             coords: Coords::Uv0,
@@ -162,15 +162,6 @@ impl Surface {
     pub const SAMPLER: Sampler =
         Sampler { filter: Filter::Bilinear, mip: Mip::Linear, wrap: [Wrap::Repeat; 2] };
     const HARD_EDGE: u8 = 207;
-    const WHITE: Material = Material {
-        diffuse: Vec4::ONE,
-        ambient: Vec3::ONE,
-        emissive: Vec3::ZERO,
-        specular: Vec3::ZERO,
-        power: 0.0,
-        vertex_diffuse: false,
-        vertex_ambient: false,
-    };
 
     pub fn skin(&self) -> Option<&Skin> {
         self.finishes.iter().find_map(|finish| finish.skin.as_ref())
@@ -186,7 +177,7 @@ impl Surface {
     pub fn set_color(&mut self, color: Vec4) {
         self.set_skin(None);
         self.alpha = None;
-        self.recolor(|_| Material { diffuse: color, power: 10.0, ..Surface::WHITE });
+        self.recolor(|_| Material { diffuse: color, power: 10.0, ..Material::WHITE });
     }
 
     /// Makes the surface a matt grey, which may be brighter than white.
@@ -196,7 +187,7 @@ impl Surface {
             diffuse: grey.extend(1.0),
             ambient: grey,
             power: old.power,
-            ..Surface::WHITE
+            ..Material::WHITE
         });
     }
 
@@ -219,7 +210,7 @@ impl Surface {
         let finish = self.finishes.get(part).or(self.finishes.last());
         let mut material = match finish.filter(|_| self.uses_materials) {
             Some(finish) => finish.material,
-            None => Material { vertex_diffuse: coloured, ..Surface::WHITE },
+            None => Material { vertex_diffuse: coloured, ..Material::WHITE },
         };
         let stage = |skin: &Skin, sampler, coords, combine| Stage {
             texture: Some(skin.image.texture_3d()),
