@@ -115,9 +115,12 @@ impl Texture {
     /// Paths relative to the model's folder where the picture may be, likeliest first: the path with ever
     /// fewer of its folders, then the bare name with other extensions.
     pub fn candidates(&self) -> Vec<String> {
+        const DEEPEST: usize = 16;
         let pieces: Vec<_> =
             self.path.split(['/', '\\']).filter(|piece| !piece.is_empty() && !piece.ends_with(':')).collect();
-        let mut paths: Vec<_> = (0..pieces.len()).map(|first| pieces[first..].join("/")).collect();
+        let mut paths: Vec<_> = (pieces.len().saturating_sub(DEEPEST)..pieces.len())
+            .map(|first| pieces[first..].join("/"))
+            .collect();
         if let Some(name) = pieces.last() {
             let stem = name.rsplit_once('.').map_or(*name, |(stem, _)| stem);
             paths.extend(["dds", "bmp", "png", "jpg", "tga"].map(|extension| format!("{stem}.{extension}")));

@@ -16,12 +16,11 @@ fn tidy(bytes: &[u8]) -> String {
         let keyword = line.split_whitespace().next().unwrap_or_default();
         if matches!(keyword, "v" | "vt" | "vn" | "f" | "Ka" | "Kd" | "Ks" | "Ke" | "Ns" | "Ni" | "d") {
             let line = line.split('#').next().unwrap_or_default().replace(',', ".");
-            tidy += &match line.split_whitespace().nth(1) {
-                Some(grey) if keyword.starts_with('K') && line.split_whitespace().count() == 2 => {
-                    format!("{keyword} {grey} {grey} {grey}")
-                }
-                _ => line,
-            };
+            tidy += &line;
+            if keyword.starts_with('K') {
+                // One value is a grey. The library reads only three, and panics at fewer.
+                tidy += &format!(" {}", line.split_whitespace().skip(1).last().unwrap_or("0")).repeat(3);
+            }
         } else if matches!(line.trim(), "newmtl" | "usemtl") {
             tidy += &format!("{keyword} unnamed");
         } else {

@@ -1,6 +1,7 @@
 //! Sound: decoding, and mixing any number of voices.
 
 mod clip;
+mod contained;
 mod file;
 mod instruments;
 mod listener;
@@ -12,6 +13,8 @@ mod voice;
 use std::sync::Arc;
 
 pub use clip::{Clip, Section};
+pub use contained::is_decoding;
+use contained::{Contained, contain};
 pub use listener::Listener;
 pub use midi::Instruments;
 pub use mixer::{Mixer, VoiceId};
@@ -65,22 +68,27 @@ enum Kind {
 impl Tune {
     /// Recognises a file by what it holds. `instruments` is called only for MIDI.
     pub fn open(bytes: Vec<u8>, instruments: impl FnOnce() -> Instruments) -> Result<Tune, SoundError> {
-        Ok(Tune(if midi::is_midi(&bytes) {
-            Kind::Midi(midi::Song::new(&bytes, instruments)?)
-        } else if let Some(module) = tracker::open(&bytes) {
-            Kind::Tracker(Arc::new(module?))
-        } else {
-            Kind::File(file::SoundFile::new(bytes)?)
-        }))
+        contain(|| {
+            Ok(Tune(if midi::is_midi(&bytes) {
+                Kind::Midi(midi::Song::new(&bytes, instruments)?)
+            } else if let Some(module) = tracker::open(&bytes) {
+                Kind::Tracker(Arc::new(module?))
+            } else {
+                Kind::File(file::SoundFile::new(bytes)?)
+            }))
+        })
     }
 
     /// A stream that plays it from the start.
     pub fn stream(&self) -> Result<Box<dyn Stream>, SoundError> {
-        Ok(match &self.0 {
-            Kind::File(file) => Box::new(file.stream()?),
-            Kind::Midi(song) => Box::new(song.stream()?),
-            Kind::Tracker(module) => Box::new(tracker::stream(module.clone())),
-        })
+        let stream = contain::<Box<dyn Stream>>(|| {
+            Ok(match &self.0 {
+                Kind::File(file) => Box::new(file.stream()?),
+                Kind::Midi(song) => Box::new(song.stream()?),
+                Kind::Tracker(module) => Box::new(tracker::stream(module.clone())),
+            })
+        })?;
+        Ok(Box::new(Contained { stream, has_failed: false }))
     }
 
     /// All of it at once.

@@ -52,8 +52,9 @@ fn edits() -> impl Strategy<Value = Vec<(Index, usize, Vec<u8>)>> {
 }
 
 fn survives_damage(name: &str, file: &[u8]) {
+    let cases = 3000 * std::env::var("SOMBRE_STRESS").map_or(1, |times| times.parse().unwrap());
     let config =
-        Config { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
     let outcome = TestRunner::new(config).run(&edits(), |edits| {
         let mut bytes = file.to_vec();
         for (at, removed, added) in edits {
