@@ -229,7 +229,7 @@ impl Host for NativeHost {
     fn play_sound(&mut self, source: SharedSound) {
         let mut output = SoundOutput::new(source, self.capture.clone(), self.clock.now());
         if self.window.is_some()
-            && let Err(cause) = output.open_device()
+            && let Err(cause) = output.open_device(self.clock.now())
         {
             self.notice(&format!("no sound device ({cause}), so this run is silent"));
         }

@@ -97,29 +97,45 @@ impl Device {
 
 #[cfg(test)]
 mod tests {
+    use std::io::Write;
+
     use super::*;
 
+    fn event(value: i16, kind: u8, number: u8) -> Vec<u8> {
+        [&[0; 4][..], &value.to_ne_bytes(), &[kind, number]].concat()
+    }
+
+    fn wait_for(pads: &mut Gamepads, wanted: impl Fn(&[Gamepad]) -> bool) -> Vec<Gamepad> {
+        let looks = (0..3000).map(|_| {
+            std::thread::sleep(Duration::from_millis(10));
+            pads.read()
+        });
+        looks.into_iter().find(|found| wanted(found)).expect("the change is seen")
+    }
+
+    /// A pipe stands in for the device.
     #[test]
-    fn axes_are_placed_by_what_the_device_says_it_has() {
+    fn a_pad_is_laid_out_by_what_it_says_it_has_and_may_be_unplugged_and_come_back() {
         let root = tempfile::tempdir().unwrap();
-        let event =
-            |value: i16, kind: u8, number: u8| [&[0; 4][..], &value.to_ne_bytes(), &[kind, number]].concat();
-        let events =
-            [event(-32767, EVENT_AXIS | 0x80, 1), event(32767, EVENT_AXIS, 2), event(1, EVENT_BUTTON, 3)]
-                .concat();
-        let about = "sys/class/input/js0/device";
-        for (path, bytes) in [
-            ("dev/input/js0".to_owned(), &events[..]),
-            (format!("{about}/name"), b"Pad\n"),
-            (format!("{about}/capabilities/abs"), b"30003\n"),
-        ] {
-            let path = root.path().join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
+        let (about, device) =
+            (root.path().join("sys/class/input/js0/device"), root.path().join("dev/input/js0"));
+        fs::create_dir_all(about.join("capabilities")).unwrap();
+        fs::create_dir_all(device.parent().unwrap()).unwrap();
+        fs::write(about.join("name"), "Pad\n").unwrap();
+        fs::write(about.join("capabilities/abs"), "30003\n").unwrap();
+        let mut pads = Gamepads { root: root.path().into(), ..Gamepads::new() };
+        for _ in 0..2 {
+            assert!(std::process::Command::new("mkfifo").arg(&device).status().unwrap().success());
+            let mut plug = File::options().read(true).write(true).open(&device).unwrap();
+            let events =
+                [event(-32767, EVENT_AXIS | 0x80, 1), event(32767, EVENT_AXIS, 2), event(1, EVENT_BUTTON, 3)];
+            plug.write_all(&events.concat()).unwrap();
+            let found = wait_for(&mut pads, |found| found.first().is_some_and(|pad| pad.buttons != 0));
+            let Gamepad { name, axes, buttons, hat } = &found[0];
+            assert_eq!((name.as_str(), axes[1], *buttons, *hat), ("Pad", -1.0, 8, (1, 0)));
+            fs::remove_file(&device).unwrap();
+            drop(plug);
+            wait_for(&mut pads, <[Gamepad]>::is_empty);
         }
-        let mut device = Gamepads { root: root.path().into(), ..Gamepads::new() }.open_device(0).unwrap();
-        while device.update() {}
-        let Gamepad { name, axes, buttons, hat } = device.state;
-        assert_eq!((name.as_str(), axes[1], buttons, hat), ("Pad", -1.0, 8, (1, 0)));
     }
 }

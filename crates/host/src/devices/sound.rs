@@ -1,5 +1,7 @@
 //! Takes a program's sound as time passes: for the speaker, for the recording, or for nobody.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, PoisonError};
 use std::time::Duration;
 
@@ -8,10 +10,22 @@ use sombre_platform::{SAMPLE_RATE, SharedSound};
 use super::speaker::Speaker;
 use crate::capture::Capture;
 
+/// A device that takes no sound for this long has gone, and is looked for again as often.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// A thread that keeps a speaker open until this is dropped. Opening one can take long, so the program never does.
+struct Device {
+    _keep_playing: Sender<()>,
+    /// Set whenever the speaker takes sound.
+    has_pulled: Arc<AtomicBool>,
+    /// When that was last seen.
+    heard: Duration,
+}
+
 pub(crate) struct SoundOutput {
     source: SharedSound,
     capture: Arc<Capture>,
-    speaker: Option<Speaker>,
+    device: Option<Device>,
     /// The time up to which sound has been taken, in samples.
     taken: u64,
 }
@@ -25,16 +39,42 @@ fn pull(source: &SharedSound, capture: &Capture, out: &mut [[f32; 2]]) {
     capture.sound(out);
 }
 
+impl Device {
+    fn is_playing(&mut self, now: Duration) -> bool {
+        if self.has_pulled.swap(false, Ordering::Relaxed) {
+            self.heard = now;
+        }
+        now < self.heard + PATIENCE
+    }
+}
+
 impl SoundOutput {
     pub fn new(source: SharedSound, capture: Arc<Capture>, now: Duration) -> SoundOutput {
         capture.silence_until(now);
-        SoundOutput { source, capture, speaker: None, taken: samples_in(now) }
+        SoundOutput { source, capture, device: None, taken: samples_in(now) }
     }
 
     /// Hands the pace over to the machine's sound device.
-    pub fn open_device(&mut self) -> Result<(), String> {
-        let (source, capture) = (self.source.clone(), self.capture.clone());
-        self.speaker = Some(Speaker::open(move |out| pull(&source, &capture, out))?);
+    pub fn open_device(&mut self, now: Duration) -> Result<(), String> {
+        let has_pulled = Arc::new(AtomicBool::new(false));
+        let (source, capture, pulled) = (self.source.clone(), self.capture.clone(), has_pulled.clone());
+        let fill = move |out: &mut [[f32; 2]]| {
+            pulled.store(true, Ordering::Relaxed);
+            pull(&source, &capture, out);
+        };
+        let ((keep_playing, dropped), (report, opened)) = (mpsc::channel(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut speaker = Speaker::open(fill.clone());
+            report.send(speaker.as_ref().map(drop).map_err(String::clone)).ok();
+            while dropped.recv_timeout(PATIENCE) == Err(RecvTimeoutError::Timeout) {
+                if !speaker.as_ref().is_ok_and(Speaker::is_playing) {
+                    drop(speaker);
+                    speaker = Speaker::open(fill.clone());
+                }
+            }
+        });
+        opened.recv_timeout(PATIENCE).unwrap_or(Ok(()))?;
+        self.device = Some(Device { _keep_playing: keep_playing, has_pulled, heard: now });
         Ok(())
     }
 
@@ -42,7 +82,7 @@ impl SoundOutput {
     pub fn catch_up(&mut self, now: Duration) {
         let due = samples_in(now).saturating_sub(self.taken) as usize;
         self.taken += due as u64;
-        if due == 0 || self.speaker.as_ref().is_some_and(Speaker::is_playing) {
+        if due == 0 || self.device.as_mut().is_some_and(|device| device.is_playing(now)) {
             return;
         }
         if !self.capture.wants_sound() {

@@ -2,8 +2,10 @@
 //! building nor running needs it.
 
 use std::ffi::{CStr, c_char, c_int, c_long, c_uint, c_ulong, c_void};
+use std::sync::LazyLock;
 use std::sync::mpsc::{self, Sender, TryRecvError};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use libloading::Library;
 use sombre_platform::SAMPLE_RATE;
@@ -13,6 +15,16 @@ const FORMAT_S16_LE: c_int = 2;
 const ACCESS_RW_INTERLEAVED: c_int = 3;
 const LATENCY_MICROSECONDS: c_uint = 60_000;
 const BLOCK: usize = 512;
+/// A device that is only a sink takes sound as fast as it comes. It is held to a little over the true rate, and may
+/// run this far ahead.
+const LEAD: Duration = Duration::from_millis(250);
+const SHORTEST_BLOCK: Duration = Duration::from_micros(990_000 * BLOCK as u64 / SAMPLE_RATE as u64);
+/// A device that takes nothing in this many tries has gone, whatever it says.
+const TRIES: u32 = 8;
+
+/// It is never unloaded, since it would lose track of its configuration's memory.
+// SAFETY: ALSA needs nothing done before it is loaded.
+static ALSA: LazyLock<Option<Library>> = LazyLock::new(|| unsafe { Library::new("libasound.so.2") }.ok());
 
 type Handle = *mut c_void;
 type ErrorHandler = extern "C" fn(*const c_char, c_int, *const c_char, c_int, *const c_char);
@@ -28,12 +40,15 @@ impl Speaker {
         let device = Device::open()?;
         let (keep_playing, dropped) = mpsc::channel();
         let thread = std::thread::spawn(move || {
-            let mut block = [[0.0; 2]; BLOCK];
+            let (mut block, mut played_by) = ([[0.0; 2]; BLOCK], Instant::now());
             while dropped.try_recv() == Err(TryRecvError::Empty) {
                 fill(&mut block);
                 if !device.play(&block.map(|pair| pair.map(|level| ((level * 32767.0) as i16).to_le()))) {
                     break;
                 }
+                let now = Instant::now();
+                played_by = played_by.max(now) + SHORTEST_BLOCK;
+                std::thread::sleep((played_by - now).saturating_sub(LEAD));
             }
         });
         Ok(Speaker { thread, _keep_playing: keep_playing })
@@ -49,15 +64,14 @@ struct Device {
     write: unsafe extern "C" fn(Handle, *const c_void, c_ulong) -> c_long,
     recover: unsafe extern "C" fn(Handle, c_int, c_int) -> c_int,
     close: unsafe extern "C" fn(Handle) -> c_int,
-    _library: Library,
 }
 
 // SAFETY: ALSA lets a handle move between threads, and only one owns it at a time.
 unsafe impl Send for Device {}
 
 /// # Safety
-/// `F` must be the type of the library's function, and must not be called after the library is dropped.
-unsafe fn function<F: Copy>(library: &Library, name: &CStr) -> Result<F, String> {
+/// `F` must be the type of the library's function.
+unsafe fn function<F: Copy>(library: &'static Library, name: &CStr) -> Result<F, String> {
     // SAFETY: as the caller promises.
     unsafe { library.get(name.to_bytes_with_nul()) }.map(|symbol| *symbol).map_err(|error| error.to_string())
 }
@@ -67,20 +81,19 @@ impl Device {
         // ALSA would print a dozen lines about a missing device.
         extern "C" fn stay_quiet(_: *const c_char, _: c_int, _: *const c_char, _: c_int, _: *const c_char) {}
 
-        // SAFETY: the types are those of alsa/pcm.h and alsa/error.h, the library is kept with its functions, and the
-        // handle is used only after it was opened.
+        let library = ALSA.as_ref().ok_or("ALSA is not installed")?;
+        // SAFETY: the types are those of alsa/pcm.h and alsa/error.h, and the handle is used only after it was opened.
         unsafe {
-            let library = Library::new("libasound.so.2").map_err(|_| "ALSA is not installed")?;
             let set_handler: unsafe extern "C" fn(ErrorHandler) -> c_int =
-                function(&library, c"snd_lib_error_set_handler")?;
-            let describe: unsafe extern "C" fn(c_int) -> *const c_char = function(&library, c"snd_strerror")?;
+                function(library, c"snd_lib_error_set_handler")?;
+            let describe: unsafe extern "C" fn(c_int) -> *const c_char = function(library, c"snd_strerror")?;
             let open: unsafe extern "C" fn(*mut Handle, *const c_char, c_int, c_int) -> c_int =
-                function(&library, c"snd_pcm_open")?;
+                function(library, c"snd_pcm_open")?;
             let set_up: unsafe extern "C" fn(Handle, c_int, c_int, c_uint, c_uint, c_int, c_uint) -> c_int =
-                function(&library, c"snd_pcm_set_params")?;
-            let write = function(&library, c"snd_pcm_writei")?;
-            let recover = function(&library, c"snd_pcm_recover")?;
-            let close = function(&library, c"snd_pcm_close")?;
+                function(library, c"snd_pcm_set_params")?;
+            let write = function(library, c"snd_pcm_writei")?;
+            let recover = function(library, c"snd_pcm_recover")?;
+            let close = function(library, c"snd_pcm_close")?;
             let check = |code| match code {
                 0.. => Ok(()),
                 _ => Err(format!("ALSA: {}", CStr::from_ptr(describe(code)).to_string_lossy())),
@@ -89,7 +102,7 @@ impl Device {
             set_handler(stay_quiet);
             let mut handle = std::ptr::null_mut();
             check(open(&mut handle, c"default".as_ptr(), STREAM_PLAYBACK, 0))?;
-            let device = Device { handle, write, recover, close, _library: library };
+            let device = Device { handle, write, recover, close };
             check(set_up(
                 handle,
                 FORMAT_S16_LE,
@@ -105,18 +118,19 @@ impl Device {
 
     /// Waits until the device has taken the samples. False if it has gone.
     fn play(&self, mut samples: &[[i16; 2]]) -> bool {
-        while !samples.is_empty() {
+        let mut tries = 0;
+        while !samples.is_empty() && tries < TRIES {
             // SAFETY: the handle is open for pairs of 16-bit samples, and the slice holds that many.
             let taken =
                 unsafe { (self.write)(self.handle, samples.as_ptr().cast(), samples.len() as c_ulong) };
             match usize::try_from(taken) {
-                Ok(taken) => samples = &samples[taken..],
+                Ok(taken @ 1..) => (samples, tries) = (&samples[taken..], 0),
                 // SAFETY: the handle is open.
                 Err(_) if unsafe { (self.recover)(self.handle, taken as c_int, 1) } < 0 => return false,
-                Err(_) => {}
+                _ => tries += 1,
             }
         }
-        true
+        samples.is_empty()
     }
 }
 
