@@ -45,13 +45,17 @@ impl Bundle {
         }
     }
 
+    /// They end in a checksum, since damaged code might still run.
     pub fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("every field can be written")
+        let mut bytes = postcard::to_allocvec(self).expect("every field can be written");
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
     }
 
     /// `None` if the bytes are damaged.
     pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
-        postcard::from_bytes(bytes).ok()
+        let (bytes, &checksum) = bytes.split_last_chunk()?;
+        (crc32fast::hash(bytes) == u32::from_le_bytes(checksum)).then(|| postcard::from_bytes(bytes).ok())?
     }
 
     /// The source and line of each call that was under way, given their offsets.

@@ -7,10 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use cap_std::fs::{Dir, OpenOptions};
-use sombre_platform::files::{Entry, FileError, FilePath, FileResult, Files, read_whole, same_name};
+use sombre_platform::files::{Entry, FileError, FilePath, FileResult, Files, read_whole};
 
+use crate::folders::{cache_folder, data_folder, is_personal};
+use crate::letter_case::LetterCase;
 use crate::processes::Processes;
 use crate::writers::Writers;
+
+/// The most names in a path. Real ones have a dozen.
+const DEEPEST: usize = 256;
 
 /// What the user lets a program do beyond its own folder.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -36,6 +41,9 @@ pub struct Disk {
     is_redirected: bool,
     /// With every link followed.
     allowed: Vec<PathBuf>,
+    /// Where machine code is kept, likewise.
+    cache: Option<PathBuf>,
+    letter_case: LetterCase,
     writers: Writers,
     processes: Option<Processes>,
 }
@@ -67,6 +75,8 @@ impl Disk {
             store,
             is_redirected: false,
             allowed,
+            cache: cache_folder().and_then(|cache| resolved(&cache, true)),
+            letter_case: LetterCase::default(),
             writers: Writers::default(),
             processes: permissions.allow_run.then(Processes::default),
         })
@@ -89,23 +99,46 @@ impl Disk {
     pub fn locate(&self, path: &FilePath) -> PathBuf {
         self.writers.flush().ok();
         match path.within(&self.home) {
-            Some(rest) => follow(self.store.clone(), rest),
-            None => anywhere(path),
+            Some(rest) => self.letter_case.follow(self.store.clone(), rest),
+            None => self.anywhere(path),
         }
+    }
+
+    fn anywhere(&self, path: &FilePath) -> PathBuf {
+        match path.drive() {
+            Some(drive) if cfg!(windows) => {
+                self.letter_case.follow(format!("{drive}\\").into(), &path.parts()[1..])
+            }
+            _ => self.letter_case.follow("/".into(), path.parts()),
+        }
+    }
+
+    /// To be called before something is made at `path`.
+    fn note(&self, path: &FilePath) {
+        let found = self.locate(path);
+        self.letter_case.add(&found);
+        self.writers.note(found);
     }
 
     /// Media may also lie beside a program that keeps its own files elsewhere.
     fn locate_media(&self, path: &FilePath) -> PathBuf {
         let found = self.locate(path);
-        if self.is_redirected && !found.exists() { anywhere(path) } else { found }
+        if self.is_redirected && !found.exists() { self.anywhere(path) } else { found }
     }
 
     /// An allowed folder, and the way from there. Links are followed first, and `Dir` guards against any that change.
     fn confine(&self, path: &FilePath, follow_last_link: bool) -> FileResult<(Dir, PathBuf)> {
+        if path.parts().len() > DEEPEST {
+            return Err(io::Error::other(format!("it is more than {DEEPEST} folders deep")).into());
+        }
         let found = self.locate(path);
-        let mut ancestors = found.ancestors().skip((!follow_last_link).into());
-        let real = ancestors
-            .find_map(|start| Some(start.canonicalize().ok()?.join(found.strip_prefix(start).ok()?)));
+        let real = resolved(&found, follow_last_link);
+        // To move a folder above the cache would be a way into it.
+        if let (Some(real), Some(cache)) = (&real, &self.cache)
+            && (within_any_case(real, cache) || !follow_last_link && within_any_case(cache, real))
+        {
+            return Err(FileError::Refused("Sombre keeps compiled code there".to_owned()));
+        }
         let inside = |folder: &PathBuf| {
             Some((folder.clone(), Path::new(".").join(real.as_ref()?.strip_prefix(folder).ok()?)))
         };
@@ -134,43 +167,15 @@ impl Disk {
     }
 }
 
-/// Makes, if need be, the folder where the program `name` keeps its files among the user's data.
-pub fn data_folder(name: &str) -> io::Result<PathBuf> {
-    let folder = dirs::data_dir()
-        .ok_or_else(|| io::Error::other("the user has no data folder"))?
-        .join("sombre")
-        .join(name);
-    fs::create_dir_all(&folder).map(|()| folder)
+/// With the links followed in as much of it as exists.
+fn resolved(path: &Path, follow_last_link: bool) -> Option<PathBuf> {
+    let mut ancestors = path.ancestors().skip((!follow_last_link).into());
+    ancestors.find_map(|start| Some(start.canonicalize().ok()?.join(path.strip_prefix(start).ok()?)))
 }
 
-/// The home folder or one above it, the desktop, documents or downloads.
-pub fn is_personal(folder: &Path) -> bool {
-    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
-    let usual = ["Desktop", "Documents", "Downloads"].map(|name| Some(home.as_ref()?.join(name)));
-    let mut named =
-        usual.into_iter().chain([dirs::desktop_dir(), dirs::document_dir(), dirs::download_dir()]).flatten();
-    named.any(|one| one.canonicalize().is_ok_and(|one| one == folder))
-        || home.is_some_and(|home| home.starts_with(folder))
-}
-
-fn anywhere(path: &FilePath) -> PathBuf {
-    match path.drive() {
-        Some(drive) if cfg!(windows) => follow(format!("{drive}\\").into(), &path.parts()[1..]),
-        _ => follow("/".into(), path.parts()),
-    }
-}
-
-/// Each name is taken as it is if that exists, and otherwise in whatever letter case does.
-fn follow(mut path: PathBuf, names: &[String]) -> PathBuf {
-    for name in names {
-        let other_case = || {
-            let names = fs::read_dir(&path).ok()?.flatten().map(|entry| entry.file_name());
-            names.filter(|other| same_name(&other.to_string_lossy(), name)).min()
-        };
-        let found = if path.join(name).symlink_metadata().is_ok() { None } else { other_case() };
-        path.push(found.unwrap_or_else(|| name.into()));
-    }
-    path
+fn within_any_case(path: &Path, folder: &Path) -> bool {
+    let [path, folder] = [path, folder].map(|path| FilePath::default().join(&path.to_string_lossy()));
+    path.within(&folder).is_some()
 }
 
 fn entry(name: &str, metadata: &Metadata) -> Entry {
@@ -209,8 +214,8 @@ impl Files for Disk {
 
     fn open(&self, path: &FilePath) -> FileResult<Box<dyn Read>> {
         let (folder, rest) = self.confine(path, true)?;
-        if self.is_redirected && !folder.exists(&rest) && anywhere(path).exists() {
-            let folder = anywhere(&self.home);
+        if self.is_redirected && !folder.exists(&rest) && self.anywhere(path).exists() {
+            let folder = self.anywhere(&self.home);
             let advice = format!("move it to a folder of its own, or use `--allow \"{}\"`", folder.display());
             return Err(FileError::Refused(format!(
                 "the program lies among the user's other files; {advice}"
@@ -222,7 +227,7 @@ impl Files for Disk {
 
     fn create(&self, path: &FilePath) -> FileResult<Box<dyn Write>> {
         let (folder, rest) = self.confine(path, true)?;
-        self.writers.note(self.locate(path));
+        self.note(path);
         let file = folder.open_with(rest, OpenOptions::new().write(true).create_new(true))?;
         Ok(Box::new(self.writers.add(file.into_std())))
     }
@@ -234,7 +239,7 @@ impl Files for Disk {
                 .filter(|parent| *parent != Path::new(""))
                 .ok_or(io::Error::from(ErrorKind::IsADirectory))?,
         )?;
-        self.writers.note(self.locate(path));
+        self.note(path);
         let mut file = cap_tempfile::TempFile::new(&parent)?;
         file.write_all(bytes)?;
         Ok(file.replace(rest.file_name().unwrap_or_default())?)
@@ -250,6 +255,7 @@ impl Files for Disk {
 
     fn make_folder(&self, path: &FilePath) -> FileResult<()> {
         let (folder, rest) = self.confine(path, true)?;
+        self.note(path);
         Ok(folder.create_dir(rest)?)
     }
 
@@ -263,10 +269,12 @@ impl Files for Disk {
     }
 
     fn rename(&self, from: &FilePath, to: &FilePath) -> FileResult<()> {
-        let target = self.locate(to);
-        let ((from_folder, from), (to_folder, to)) = (self.confine_entry(from)?, self.confine_entry(to)?);
-        self.writers.note(target);
-        Ok(from_folder.rename(from, &to_folder, to)?)
+        let ((from_folder, old), (to_folder, new)) = (self.confine_entry(from)?, self.confine_entry(to)?);
+        self.note(to);
+        if from_folder.is_dir(&old) {
+            self.letter_case.forget();
+        }
+        Ok(from_folder.rename(old, &to_folder, new)?)
     }
 
     fn start(&self, program: &str, arguments: &str, folder: &FilePath) -> FileResult<u32> {

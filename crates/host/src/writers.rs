@@ -5,6 +5,9 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+
+const FLUSH_EVERY: Duration = Duration::from_millis(50);
 
 type Buffered = Mutex<BufWriter<File>>;
 
@@ -39,6 +42,17 @@ impl Writers {
     /// Whether a change to this file may be the program's own doing.
     pub fn wrote(&self, path: &Path) -> bool {
         lock(&self.recent).iter().any(|recent| recent == path)
+    }
+
+    /// From now until the process ends, so that little is lost even if it is killed or its terminal is closed.
+    pub fn keep_flushing(&self) {
+        let writers = self.clone();
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(FLUSH_EVERY);
+                writers.flush().ok();
+            }
+        });
     }
 
     /// What cannot be written stays in its buffer, so the failure comes again when the file is closed.

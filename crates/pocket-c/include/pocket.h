@@ -104,6 +104,7 @@ typedef struct {
     bool keyed;
 } pocket_texture;
 
+/* No array may lie in the context's own buffers. */
 int pocket_draw(pocket *p, const pocket_mesh *mesh, const pocket_texture *texture, size_t frame);
 
 /* The files of `sombre convert`. They are used in place, and must outlive the scene. */

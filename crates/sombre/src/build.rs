@@ -6,7 +6,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use sombre_bundle::Bundle;
 use sombre_compiler::{Severity, Target};
 use sombre_host::Permissions;
@@ -124,28 +124,4 @@ impl Media {
         }
         Ok(())
     }
-}
-
-/// Writes a file from its parts. One that exists is replaced only by a complete one.
-pub fn write_whole(path: &Path, parts: &[&[u8]], executable: bool) -> Result<()> {
-    let write = || -> Result<()> {
-        let Some(folder) = path.parent().map(|parent| Path::new(".").join(parent)) else {
-            bail!("it is a folder")
-        };
-        fs::create_dir_all(&folder)?;
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if executable {
-            0o777
-        } else {
-            0o666
-        }));
-        #[cfg(not(unix))]
-        let _ = (executable, &mut builder);
-        let mut file = builder.tempfile_in(folder)?;
-        parts.iter().try_for_each(|part| file.write_all(part))?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

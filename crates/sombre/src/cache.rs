@@ -16,9 +16,7 @@ const MOST_FILES: usize = 64;
 
 /// The cache only saves time, so any trouble with it is passed over.
 pub fn module(engine: &Engine, wasm: &[u8]) -> Result<Module> {
-    let Some(folder) =
-        dirs::cache_dir().filter(|_| wasm.len() >= WORTH_KEEPING).map(|caches| caches.join("sombre"))
-    else {
+    let Some(folder) = sombre_host::cache_folder().filter(|_| wasm.len() >= WORTH_KEEPING) else {
         return Module::new(engine, wasm).map_err(into_anyhow);
     };
     let mut settings = DefaultHasher::new();
@@ -29,7 +27,7 @@ pub fn module(engine: &Engine, wasm: &[u8]) -> Result<Module> {
     ));
     let kept = std::fs::read(&path).unwrap_or_default();
     if let Some((code, _)) = kept.split_last_chunk::<32>().filter(|(code, checksum)| Sha256::digest(code)[..] == checksum[..])
-        // SAFETY: `store` wrote these bytes from `serialize`, they are undamaged, and programs cannot write here.
+        // SAFETY: `store` wrote these bytes from `serialize`, they are undamaged, and `Disk` keeps programs out.
         && let Ok(module) = unsafe { Module::deserialize(engine, code) }
     {
         return Ok(module);

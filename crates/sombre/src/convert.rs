@@ -71,12 +71,12 @@ pub fn convert(arguments: Arguments) -> Result<ExitCode> {
 
     let folder = arguments.output.as_deref().unwrap_or(folder);
     let target = |extension| folder.join(path.file_name().unwrap_or_default()).with_extension(extension);
-    let files = [(target("p3d"), &converted.p3d), (target("tex"), &converted.tex)];
+    let files = [(target("p3d"), &converted.p3d[..]), (target("tex"), &converted.tex)];
     anyhow::ensure!(
-        !std::fs::read(&files[0].0).is_ok_and(|old| old == bytes),
+        !files.iter().any(|(path, _)| std::fs::read(path).is_ok_and(|old| old == bytes)),
         "{name} would be replaced by its own conversion; name another folder with -o"
     );
-    replace_together(folder, &files).with_context(|| format!("cannot write in {}", folder.display()))?;
+    crate::output::write_together(&files)?;
 
     converted.notes.iter().for_each(|note| eprintln!("note: {name}: {note}"));
     let faces: usize =
@@ -99,16 +99,4 @@ fn decode(bytes: &[u8]) -> Result<RgbaImage, String> {
     let picture = Picture::decode(bytes, None).map_err(|error| error.to_string())?;
     let bytes = picture.pixels.iter().flat_map(|argb| argb.rotate_left(8).to_be_bytes()).collect();
     RgbaImage::from_raw(picture.width, picture.height, bytes).ok_or_else(|| "it is incomplete".into())
-}
-
-/// Writes every file in full before the first takes its name.
-fn replace_together(folder: &Path, files: &[(PathBuf, &Vec<u8>)]) -> Result<()> {
-    std::fs::create_dir_all(folder)?;
-    let staging = tempfile::tempdir_in(folder)?;
-    let staged = |index: usize| staging.path().join(index.to_string());
-    for (index, (path, bytes)) in files.iter().enumerate() {
-        anyhow::ensure!(!path.is_dir(), "{} is a folder", path.display());
-        std::fs::write(staged(index), bytes)?;
-    }
-    Ok(files.iter().enumerate().try_for_each(|(index, (path, _))| std::fs::rename(staged(index), path))?)
 }

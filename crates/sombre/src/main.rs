@@ -9,6 +9,7 @@ mod doc;
 mod memory_limit;
 mod native;
 mod new;
+mod output;
 mod packed;
 mod profile;
 mod program;
@@ -67,6 +68,12 @@ enum Action {
 }
 
 fn main() -> ExitCode {
+    let show_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !sombre_engine::sound::is_decoding() {
+            show_panic(panic);
+        }
+    }));
     let outcome = match packed::in_this_executable() {
         Some(game) => game.and_then(packed::play),
         None => act(CommandLine::parse().action),

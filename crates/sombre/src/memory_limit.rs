@@ -5,7 +5,10 @@ use std::time::Duration;
 
 use sombre_runtime::{Error, Result};
 
+const NUMBER: u32 = 101;
 const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A command is left to finish, so that the error can have its line, until it has gone this many MiB past the limit.
+const OVERSHOOT: usize = 2048;
 
 /// The limit in MiB while it is passed, else 0.
 static PASSED: AtomicU32 = AtomicU32::new(0);
@@ -14,8 +17,12 @@ static PASSED: AtomicU32 = AtomicU32::new(0);
 pub fn watch(mebibytes: u32) {
     std::thread::spawn(move || {
         while let Some(usage) = memory_stats::memory_stats() {
-            let is_passed = usage.physical_mem >> 20 > mebibytes as usize;
-            PASSED.store(if is_passed { mebibytes } else { 0 }, Ordering::Relaxed);
+            let excess = (usage.physical_mem >> 20).saturating_sub(mebibytes as usize);
+            PASSED.store(if excess > 0 { mebibytes } else { 0 }, Ordering::Relaxed);
+            if excess > OVERSHOOT {
+                eprintln!("error: {}", sombre_compiler::failure_title(NUMBER, &cause(mebibytes)));
+                std::process::exit(crate::RUN_TIME_ERROR.into());
+            }
             std::thread::sleep(LOOK_EVERY);
         }
     });
@@ -25,11 +32,11 @@ pub fn watch(mebibytes: u32) {
 pub fn check() -> Result {
     match PASSED.load(Ordering::Relaxed) {
         0 => Ok(()),
-        limit => Err(refusal(limit)),
+        limit => Err(Error::new(NUMBER, cause(limit))),
     }
 }
 
 #[cold]
-fn refusal(limit: u32) -> Error {
-    Error::new(101, format!("the program takes more than {limit} MiB of memory; `--memory` allows more"))
+fn cause(limit: u32) -> String {
+    format!("the program takes more than {limit} MiB of memory; `--memory` allows more")
 }

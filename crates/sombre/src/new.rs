@@ -1,11 +1,12 @@
 //! `sombre new`.
 
 use std::fs;
-use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
+
+use crate::output::{cannot_write, draft};
 
 pub const GAME: &str = include_str!("basic/new_game.dba");
 
@@ -18,8 +19,7 @@ pub fn start_game(folder: &Path) -> Result<ExitCode> {
         "{shown} is not empty; choose a new folder"
     );
     let path = folder.join("main.dba");
-    let written = fs::File::create_new(&path).and_then(|mut file| file.write_all(GAME.as_bytes()));
-    written.with_context(|| format!("cannot write {}", path.display()))?;
+    draft(&path, &[GAME.as_bytes()], false)?.persist_noclobber(&path).with_context(|| cannot_write(&path))?;
     println!("Wrote {}. Run it with:\n  sombre run --watch \"{shown}\"", path.display());
     Ok(ExitCode::SUCCESS)
 }

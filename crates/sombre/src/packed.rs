@@ -13,8 +13,8 @@ use sombre_bundle::Bundle;
 use sombre_host::Disk;
 use sombre_runtime::{Settings, Stop};
 
-use crate::build::write_whole;
 use crate::native::{Native, Stopped};
+use crate::output::write_whole;
 use crate::run::{RunOptions, conclude};
 
 /// The file ends with the bundle, its length in eight bytes, and this.

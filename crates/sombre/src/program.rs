@@ -1,5 +1,6 @@
 //! Finds a program's files and brings them to the compiler.
 
+use std::collections::HashSet;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -17,6 +18,10 @@ pub static COMMANDS: LazyLock<Commands> =
 /// Room for the compiler to recurse through the deepest nesting that it allows.
 const COMPILER_STACK: usize = 64 << 20;
 const MOST_MESSAGES: usize = 200;
+/// The compiler's limit on a program's text, as UTF-16. More is not worth reading.
+const MOST_SOURCE_BYTES: u64 = 128 << 20;
+/// How many of the last names of a path on the author's disk may lead to a source here.
+const LONGEST_ENDING: usize = 16;
 
 pub struct Program {
     /// As the user wrote it, so possibly empty.
@@ -50,7 +55,10 @@ impl Program {
                 false => (Project::default(), vec![SourceFile::new(path.display().to_string(), &text)]),
             };
             let analysis = sombre_compiler::analyse(Sources(files), &COMMANDS, &mut |from, name| {
-                reader.source(name, Some(from)).map_err(|error| error.to_string())
+                reader
+                    .locate(name, Some(from))
+                    .and_then(|real| reader.read(&real))
+                    .map_err(|error| error.to_string())
             });
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             Ok(Self { folder, name, project, analysis })
@@ -98,6 +106,7 @@ fn read_text(path: &Path, edited: Edited) -> Result<String> {
     }
     let size = path.metadata()?.len();
     anyhow::ensure!(path.is_file(), "it is not an ordinary file");
+    anyhow::ensure!(size <= MOST_SOURCE_BYTES, "it is larger than the limit of 64 MiB");
     Ok(sombre_platform::text::decode(&read_whole(std::fs::File::open(path)?, size)?).into_owned())
 }
 
@@ -138,26 +147,31 @@ impl Reader<'_> {
             "{}:1: the project has no `main=` line to name its source",
             path.display()
         );
+        let (mut known, mut size) = (HashSet::new(), 0);
         for (line, name) in &project.sources {
-            let file = self
-                .source(name, None)
-                .map_err(|cause| anyhow!("{}:{line}: cannot read \"{name}\": {cause}", path.display()))?;
-            if files.iter().all(|known| known.name != file.name) {
-                files.push(file);
+            let failed = |cause| anyhow!("{}:{line}: cannot read \"{name}\": {cause}", path.display());
+            let real = self.locate(name, None).map_err(failed)?;
+            // Past the limit, which the compiler then reports, the rest is left unread.
+            if size <= MOST_SOURCE_BYTES && known.insert(real.clone()) {
+                size += files.push_mut(self.read(&real).map_err(failed)?).text().len() as u64;
             }
         }
         Ok((project, files))
     }
 
-    fn source(&self, name: &str, from: Option<&SourceFile>) -> Result<SourceFile> {
+    fn locate(&self, name: &str, from: Option<&SourceFile>) -> Result<PathBuf> {
         let path = self.find(name, from);
         self.disk.check_access(&path)?;
         let real = self.disk.locate(&path);
         anyhow::ensure!(real.exists(), "there is no such file");
+        Ok(real)
+    }
+
+    fn read(&self, real: &Path) -> Result<SourceFile> {
         let shown = real
             .strip_prefix(self.disk.locate(&self.disk.home()))
-            .map_or(real.clone(), |rest| self.folder.join(rest));
-        Ok(SourceFile::new(shown.display().to_string(), &read_text(&real, self.edited)?))
+            .map_or(real.to_owned(), |rest| self.folder.join(rest));
+        Ok(SourceFile::new(shown.display().to_string(), &read_text(real, self.edited)?))
     }
 
     /// From the program's folder, or the including file's. Of a path on the author's own disk, the longest ending that exists here.
@@ -170,7 +184,8 @@ impl Reader<'_> {
         let is_foreign =
             direct.drive().is_some() || self.disk.entry(&direct).is_none() && direct.within(&home).is_none();
         let parts = if is_foreign { direct.parts() } else { &[] };
-        let endings = (1..parts.len()).map(|skipped| home.join(&parts[skipped..].join("/")));
+        let endings = (parts.len().saturating_sub(LONGEST_ENDING).max(1)..parts.len())
+            .map(|skipped| home.join(&parts[skipped..].join("/")));
         let exists = |path: &FilePath| self.disk.entry(path).is_some_and(|entry| !entry.is_folder);
         [direct.clone()].into_iter().chain(beside).chain(endings).find(exists).unwrap_or(direct)
     }

@@ -68,6 +68,7 @@ impl RunOptions {
     ) -> Result<ExitCode> {
         crate::memory_limit::watch(self.memory);
         let writers = Writers::default();
+        writers.keep_flushing();
         let programs_writers = writers.clone();
         let status =
             sombre_host::run(&self.options, native::STACK_SIZE, move |host| play(host, programs_writers));

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use sombre_bundle::Bundle;
 
-use crate::build::write_whole;
+use crate::output::write_together;
 use crate::program::has_extension;
 
 const RUNTIME: &str = "sombre_web.wasm";
@@ -70,15 +70,13 @@ fn write_site(output: &Path, pages: &[(&str, &str)], data_name: &str, data: &[u8
         "{} exists and is not an earlier build; choose another name",
         output.display()
     );
-    write_whole(&output.join(RUNTIME), &[&runtime()?], false)?;
-    for (name, text) in SHELL.iter().chain(pages) {
-        write_whole(
-            &output.join(if name.ends_with(".html") { "index.html" } else { name }),
-            &[text.as_bytes()],
-            false,
-        )?;
-    }
-    write_whole(&output.join(data_name), &[data], false)
+    let runtime = runtime()?;
+    let pages = SHELL
+        .iter()
+        .chain(pages)
+        .map(|&(name, text)| (if name.ends_with(".html") { "index.html" } else { name }, text.as_bytes()));
+    let files = [(RUNTIME, &runtime[..]), (data_name, data)].into_iter().chain(pages);
+    write_together(&files.map(|(name, bytes)| (output.join(name), bytes)).collect::<Vec<_>>())
 }
 
 /// It lies beside the executable in a release, and in the target folder in a checkout.

@@ -112,6 +112,7 @@ pub fn draw<S: Simd>(
 }
 
 fn local_canvas(pixels: &mut Pixels, rect: Rect) -> Canvas<'_> {
+    const { assert!(size_of::<Pixels>() == (TILE * TILE) as usize * size_of::<u32>()) };
     // SAFETY: a row is sixteen `u32` with no padding, so the whole is `TILE` squared of them.
     let pixels =
         unsafe { std::slice::from_raw_parts_mut(pixels.as_mut_ptr().cast(), (TILE * TILE) as usize) };

@@ -1,9 +1,14 @@
 //! Memblocks, whole files and whole folders inside an open file. Each block is led by its size.
 
+use std::collections::VecDeque;
+
 use sombre_platform::files::{FilePath, MAX_FILE_SIZE};
 
 use super::tolerate;
 use crate::{Error, Machine, Result, commands};
+
+/// Links can make a folder endless.
+const MOST_ENTRIES: usize = 65_536;
 
 #[commands]
 impl Machine {
@@ -46,17 +51,27 @@ impl Machine {
     /// Reads what `write fileblock` wrote, and saves it at `path`, making folders as needed.
     fn read_fileblock(&mut self, file: i32, path: String) -> Result {
         let bytes = self.read_block(file)?;
-        self.make_folders(&self.disk.path(&path).parent())?;
+        let full = self.disk.path(&path);
+        self.disk.files.check_access(&full).map_err(|cause| Error::file(8212, "write", &path, cause))?;
+        self.make_folders(&full.parent())?;
         self.write_whole_file(&path, &bytes)
     }
 
     /// Writes every file in a folder and its subfolders, with their names.
     fn write_dirblock(&mut self, file: i32, folder: String) -> Result {
-        let (mut names, mut pending) = (Vec::new(), vec![String::new()]);
-        while let Some(prefix) = pending.pop() {
-            for entry in self.listing(&self.disk.path(&folder).join(&prefix))? {
+        let (mut names, mut pending) = (Vec::new(), VecDeque::from([String::new()]));
+        let mut count = 0;
+        while let Some(prefix) = pending.pop_front() {
+            let entries = self.listing(&self.disk.path(&folder).join(&prefix))?;
+            count += entries.len();
+            if count > MOST_ENTRIES {
+                let message =
+                    format!("\"{folder}\" holds more than the limit of {MOST_ENTRIES} files and folders");
+                return Err(Error::new(8212, message));
+            }
+            for entry in entries {
                 match entry.is_folder {
-                    true => pending.push(format!("{prefix}{}\\", entry.name)),
+                    true => pending.push_back(format!("{prefix}{}\\", entry.name)),
                     false => names.push(format!("{prefix}{}", entry.name)),
                 }
             }

@@ -43,6 +43,8 @@ pub(crate) struct Frames {
     /// Bit n lets camera n draw. Without bit 0 the screen is not shown.
     pub mask: u32,
     pub backsave: Backsave,
+    /// Room for what [`Backsave::Restore`] brings back.
+    behind: Vec<u32>,
     /// The colour of [`Backsave::Wipe`]: the backdrop's, once the program has set that.
     pub wipe_color: u32,
     gamma: Option<[f32; 3]>,
@@ -71,6 +73,7 @@ impl Frames {
             sprites_first: false,
             mask: u32::MAX,
             backsave: Backsave::Keep,
+            behind: Vec::new(),
             wipe_color: 0xff00_0080,
             gamma: None,
             spare: Picture { width: 0, height: 0, pixels: Vec::new() },

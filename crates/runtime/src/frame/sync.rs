@@ -118,7 +118,9 @@ impl Machine {
         }
         self.advance_world();
         let restores = self.frames.backsave == Backsave::Restore;
-        let behind = restores.then(|| self.bitmaps.screen().pixels().to_vec());
+        if restores {
+            self.bitmaps.screen().pixels().clone_into(&mut self.frames.behind);
+        }
         if !self.frames.sprites_first {
             self.draw_sprites();
         }
@@ -128,8 +130,8 @@ impl Machine {
         self.present();
 
         let screen = self.bitmaps.screen();
-        if let Some(behind) = behind {
-            screen.pixels_mut().copy_from_slice(&behind);
+        if restores {
+            screen.pixels_mut().copy_from_slice(&self.frames.behind);
             screen.mark_unchanged();
         } else if self.frames.backsave == Backsave::Wipe && !self.sprites.is_empty() {
             self.bitmaps.current().clear(self.frames.wipe_color);

@@ -1,6 +1,7 @@
 //! Arrays in files, in the original's layout.
 
 use sombre_abi::Type;
+use sombre_platform::files::MAX_FILE_SIZE;
 
 use crate::{Array, Error, Machine, Result, Text, commands};
 
@@ -13,10 +14,22 @@ impl Machine {
     fn save_array(&mut self, path: String, array: Array) -> Result {
         let (kind, memory) = (self.plain_element_type(array)?, &self.memory);
         let count = array.count(memory);
-        let mut bytes = Vec::new();
+        let text = |index| Text(memory.load(array.element(memory, index)));
+        let size = match kind {
+            Type::String => (0..count).map(|index| u64::from(memory.length(text(index))) + 2).sum(),
+            _ => u64::from(count) * u64::from(4 + kind.size()) + 12,
+        };
+        if size > MAX_FILE_SIZE {
+            let limit = MAX_FILE_SIZE >> 20;
+            return Err(Error::new(
+                8212,
+                format!("\"{path}\" would be larger than the limit of {limit} MiB"),
+            ));
+        }
+        let mut bytes = Vec::with_capacity(size as usize);
         if kind == Type::String {
             for index in 0..count {
-                bytes.extend(&*memory.file_bytes(Text(memory.load(array.element(memory, index)))));
+                bytes.extend(&*memory.file_bytes(text(index)));
                 bytes.extend(b"\r\n");
             }
         } else {

@@ -10,6 +10,9 @@ use crate::{Error, Result};
 /// # Safety
 /// `base` must never change, `size` bytes from it must be readable and writable, and `grow` must add zeroed
 /// pages that nothing else uses. Nothing may touch the memory while a command runs.
+///
+/// The memory holds the allocator's records, and the runtime trusts the addresses of strings and arrays in it. So only
+/// code that keeps to `sombre_abi::layout`, as the compiler's does, may write it or make a machine's calls.
 pub unsafe trait Pages: Send {
     fn base(&self) -> *mut u8;
     fn size(&self) -> usize;

@@ -18,6 +18,9 @@ impl Machine {
         if limb >= 0 && limb as usize != next {
             return Err(Error::new(7026, format!("the next limb of object {object} is {next}, not {limb}")));
         }
+        if next >= sombre_formats::MAX_NODES {
+            return Err(Error::new(7026, format!("object {object} has reached the limit of {next} limbs")));
+        }
         let piece = Piece::new(self.world.meshes.get(mesh)?.clone(), Surface::default());
         self.edit_body(object, |body| body.add_limb("new limb", piece))
     }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glam::{Affine3A, Vec3A};
 use sombre_engine::scene::{Geometry, Limb};
+use sombre_formats::MAX_ELEMENTS;
 use sombre_formats::fvf::Layout;
 use sombre_raster::Cull;
 
@@ -92,11 +93,33 @@ impl Machine {
         let needed = u64::from(count) * stride as u64;
         let vertices = usize::try_from(needed).ok().and_then(|needed| vertices.get(..needed));
         let vertices = vertices.ok_or_else(|| too_small(needed.saturating_add(3).saturating_mul(4)))?;
+        check_mesh_size(count.into(), 0)?;
         let spare = self.world.replaced_mesh.take().and_then(Rc::into_inner);
         let geometry = Geometry::from_words(layout, stride, vertices, spare);
         self.world.replaced_mesh = self.world.meshes.replace(mesh, Rc::new(geometry))?;
         Ok(())
     }
+}
+
+pub(super) fn check_mesh_size(vertices: u64, triangles: u64) -> Result {
+    let (count, what) = (vertices, "vertices").max((triangles, "triangles"));
+    if count > MAX_ELEMENTS as u64 {
+        return Err(Error::new(
+            7028,
+            format!("a mesh of {count} {what} is past the limit of {MAX_ELEMENTS}"),
+        ));
+    }
+    Ok(())
+}
+
+/// Limbs share their meshes, so to copy each can take far more memory than the object does.
+pub(super) fn check_total_size<'a>(limbs: impl Iterator<Item = &'a Limb>) -> Result {
+    let (mut vertices, mut triangles) = (0, 0);
+    for piece in limbs.filter_map(|limb| limb.piece.as_ref()) {
+        vertices += piece.geometry.vertices().len() as u64;
+        triangles += piece.geometry.triangle_count() as u64;
+    }
+    check_mesh_size(vertices, triangles)
 }
 
 fn layout(format: u32) -> Result<Layout> {
@@ -108,8 +131,11 @@ fn layout(format: u32) -> Result<Layout> {
 impl Machine {
     fn merge_limbs(&mut self, mesh: i32, object: i32, chosen: impl Fn(usize, &Limb) -> bool) -> Result {
         let object = self.world.object(object)?;
-        let geometry =
-            object.body().merged(&Affine3A { translation: Vec3A::ZERO, ..object.matrix() }, chosen);
+        let body = object.body();
+        let limbs = body.limbs().iter().enumerate();
+        check_total_size(limbs.filter(|&(number, limb)| chosen(number, limb)).map(|(_, limb)| limb))?;
+        let geometry = body.merged(&Affine3A { translation: Vec3A::ZERO, ..object.matrix() }, chosen);
+        drop(body);
         self.world.meshes.replace(mesh, Rc::new(geometry)).map(drop)
     }
 }

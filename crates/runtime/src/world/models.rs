@@ -67,8 +67,9 @@ impl Machine {
                 format!("cannot save an object as \"{file}\": the name must end in .dbo"),
             ));
         }
-        let model = self.world.object(object)?.body().to_model();
-        self.write_whole_file(&file, &dbo::write(&model))
+        let body = self.world.object(object)?.body();
+        super::meshes::check_total_size(body.limbs().iter())?;
+        self.write_whole_file(&file, &dbo::write(&body.to_model()))
     }
 
     /// Adds the key frames of a model file to `object`, starting at `frame`. Limbs are matched by name.
@@ -122,9 +123,19 @@ impl Machine {
     }
 
     fn parse_model(&self, file: &str, bytes: &[u8], error: u32) -> Result<Model> {
-        let sibling = &mut |name: &str| self.read_media(&format!("{}{name}", folder(file))).ok();
+        let sibling = &mut |name: &str| self.model_part(file, name).ok();
         sombre_formats::read(Source { name: file, bytes, sibling, creases: Creases::LastFaceWins })
             .map_err(|cause| Error::new(error, format!("cannot load {cause}")))
+    }
+
+    /// A glTF buffer is raw bytes, so a model that the program could have written must not take it from just anywhere.
+    fn model_part(&self, model: &str, name: &str) -> Result<Vec<u8>> {
+        let path = format!("{}{name}", folder(model));
+        match name.rsplit_once('.').unwrap_or_default().1.to_ascii_lowercase().as_str() {
+            "mtl" => self.read_media(&path),
+            "bin" | "tex" if self.disk.files.open(&self.disk.path(model)).is_err() => self.read_media(&path),
+            _ => self.read_whole_file(&path),
+        }
     }
 
     fn read_model(&self, file: &str, error: u32) -> Result<Model> {

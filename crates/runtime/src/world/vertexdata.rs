@@ -9,7 +9,7 @@ use sombre_engine::scene::Geometry;
 use sombre_raster::Vertex;
 
 use super::World;
-use crate::{Error, Machine, Result, commands};
+use crate::{Machine, Result, commands};
 
 /// A mesh that is being edited. Its owner gets it when it is unlocked, or when the next frame is drawn.
 pub(super) struct Locked {
@@ -126,13 +126,9 @@ impl Machine {
     /// Adds the triangles of `mesh` to the locked one.
     fn add_mesh_to_vertexdata(&mut self, mesh: i32) -> Result {
         let more = Geometry::clone(self.world.meshes.get(mesh)?);
-        let total = more.triangle_count() + self.world.locked().map_or(0, Geometry::triangle_count);
-        if total.max(more.vertices().len()) > sombre_formats::MAX_ELEMENTS {
-            return Err(Error::new(
-                7028,
-                format!("a mesh of {total} triangles is past the limit of {}", sombre_formats::MAX_ELEMENTS),
-            ));
-        }
+        let total =
+            |count: fn(&Geometry) -> usize| (count(&more) + self.world.locked().map_or(0, count)) as u64;
+        super::meshes::check_mesh_size(total(|mesh| mesh.vertices().len()), total(Geometry::triangle_count))?;
         self.edit_locked(|mesh| mesh.append(more));
         Ok(())
     }
