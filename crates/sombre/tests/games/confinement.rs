@@ -1,6 +1,6 @@
 //! A program touches only its own folder.
 
-use super::Game;
+use super::{Game, fails_with, prints};
 
 /// A program in `game/`, beside a file and a folder that are not its own.
 fn confined(source: &str) -> Game {
@@ -17,11 +17,18 @@ fn confined(source: &str) -> Game {
     game
 }
 
-const USES: [&str; 19] = [
+const USES: [&str; 25] = [
+    "save bitmap @+\".bmp\",0",
+    "make memblock 1,40 : write memblock dword 1,4,1 : write memblock dword 1,8,8000 : write memblock dword 1,20,8
+     make sound from memblock 1,1 : save sound @+\".wav\",1",
+    "make object cube 1,1 : save object \"a.dbo\",1 : 3ds2x \"a.dbo\",@",
+    "open to write 1,\"pack\" : write fileblock 1,\"main.dba\" : close file 1 : open to read 1,\"pack\" : read fileblock 1,@",
+    "delete file @",
+    "delete directory \"../private\"",
     "open to read 1,@",
     "open to write 1,@",
     "make file @",
-    "delete file @+\"/../secret.txt\"",
+    "make directory @+\"/../new\"",
     "copy file @,\"copy\"",
     "copy file \"main.dba\",@",
     "move file \"main.dba\",@",
@@ -59,7 +66,12 @@ fn no_command_reaches_outside() {
 #[cfg(unix)]
 #[test]
 fn links_lead_nowhere_outside() {
-    for source in ["open to read 1,\"window\"", "make file \"window\"", "open to write 1,\"dangling\""] {
+    for source in [
+        "open to read 1,\"window\"",
+        "n=read byte from file(\"window\",0)",
+        "make file \"window\"",
+        "open to write 1,\"dangling\"",
+    ] {
         let game = confined(source);
         assert_eq!(game.sombre("run game --headless").status, 3, "{source}");
         assert!(
@@ -110,31 +122,86 @@ fn a_program_among_the_downloads_gets_a_data_folder() {
 }
 
 #[test]
-fn nothing_written_is_lost_in_silence() {
-    let game = Game::new("open to write 1,\"log\"\nwrite string 1,\"kept\"\nn=1/n");
-    assert_eq!(game.attempt("").status, 3);
-    let again = game.attempt("");
-    assert!(again.errors.contains("106") && again.errors.contains("game.dba:2:"), "{}", again.errors);
-    assert_eq!(std::fs::read(game.path("log")).unwrap(), b"kept\r\n");
+fn the_names_in_a_dirblock_are_confined_too() {
+    let name = b"..\\private\\planted\0";
+    let pack = [&1u32.to_le_bytes()[..], &(name.len() as u32).to_le_bytes(), name, &[0; 4]].concat();
+    let game = confined("open to read 1,\"pack\" : read dirblock 1,\".\"").with("game/pack", pack);
+    assert!(game.sombre("run game --headless").errors.contains("--allow"));
+    assert!(!game.path("private/planted").exists());
 }
 
-/// The loop makes no call, so the program never learns of the signal.
+#[test]
+fn a_model_is_no_way_to_read_another_file() {
+    let model = |buffer: &str| {
+        format!(
+            r#"{{"asset":{{"version":"2.0"}},"buffers":[{{"byteLength":36,"uri":"{buffer}"}}],
+            "bufferViews":[{{"buffer":0,"byteLength":36}}],"nodes":[{{"mesh":0}}],
+            "accessors":[{{"bufferView":0,"componentType":5126,"count":3,"type":"VEC3","min":[0,0,0],"max":[1,1,1]}}],
+            "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}}}}]}}]}}"#
+        )
+    };
+    for (path, buffer, status) in [
+        ("game/a.gltf", "own.dat", 0),
+        ("private/a.gltf", "b.bin", 0),
+        ("game/a.gltf", "../private/b.bin", 3),
+        ("private/a.gltf", "letter.txt", 3),
+    ] {
+        let mut game = confined(&format!("load object \"../{path}\",1")).with(path, model(buffer));
+        for name in ["game/own.dat", "private/b.bin", "private/letter.txt"] {
+            game = game.with(name, [b'A'; 36]);
+        }
+        assert_eq!(game.sombre("run game --headless").status, status, "{path} {buffer}");
+    }
+}
+
+/// Machine code is loaded from there.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_cache_is_out_of_reach_even_in_an_allowed_folder() {
+    for source in [
+        "make file \"../home/.cache/sombre/code\"",
+        "rename file \"../home/.cache\",\"../home/mine\"",
+        "delete directory \"../home/.CACHE\"",
+    ] {
+        let game = confined(source).with("home/.cache/sombre/code", "code");
+        assert!(game.sombre("run game --headless --allow home").errors.contains("compiled code"), "{source}");
+        assert_eq!(std::fs::read(game.path("home/.cache/sombre/code")).unwrap(), b"code");
+    }
+}
+
+#[test]
+fn pointers_reach_only_the_programs_blocks() {
+    for abuse in [
+        "*p=1",
+        "n=*p",
+        "fill memory p,0,4",
+        "copy memory p,b,4",
+        "copy memory b,p,4",
+        "load dll \"kernel32\",1 : call dll 1,\"QueryPerformanceCounter\",p",
+    ] {
+        for place in ["p=128", "p=b+62", "p=b-4", "p=make memory(64) : *p=1 : delete memory p"] {
+            fails_with(&format!("b=make memory(64) : {place}\n{abuse}"), &["cannot reach", "game.dba:2:"]);
+        }
+    }
+    fails_with(
+        "b=make memory(64) : delete memory b\ndelete memory b",
+        &["not that of a block", "game.dba:2:"],
+    );
+    fails_with("make memblock 1,8 : make memblock 2,8\ncopy memblock 1,2,0,4,8", &["5105", "game.dba:2:"]);
+    let forged = "dim a$(1) : a$(1)=\"kept\" : make memblock 1,8 : write memblock dword 1,4,-8
+        make array from memblock a$(),1 : print a$(1)";
+    assert_eq!(prints(forged), ["kept"]);
+}
+
 #[cfg(unix)]
 #[test]
-fn an_interrupted_program_keeps_what_it_wrote() {
-    use std::process::Command;
-    let game = Game::new(
-        "open to write 1,\"log\" : make file \"ready\" : write string 1,\"kept\"\nfor i=0 to 1 : i=0 : next",
-    );
-    let mut child = Command::new(env!("CARGO_BIN_EXE_sombre"))
-        .args(["run", "--headless"])
-        .arg(game.path("game.dba"))
-        .spawn()
-        .unwrap();
-    while !game.path("ready").exists() && child.try_wait().unwrap().is_none() {
-        std::thread::sleep(std::time::Duration::from_millis(10));
+fn a_pipe_or_an_endless_folder_is_an_error_and_no_hang() {
+    for source in ["load image \"pipe\",1", "open to read 1,\"pipe\"", "#include \"pipe\""] {
+        let game = Game::new(source);
+        assert!(std::process::Command::new("mkfifo").arg(game.path("pipe")).status().unwrap().success());
+        assert!(game.attempt("").errors.contains("not an ordinary file"), "{source}");
     }
-    Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    child.wait().unwrap();
-    assert_eq!(std::fs::read(game.path("log")).unwrap(), b"kept\r\n");
+    let game = Game::new("open to write 1,\"pack\" : write dirblock 1,\"in\"").with("in/a", "");
+    (0..300).for_each(|number| std::os::unix::fs::symlink(".", game.path(&format!("in/{number}"))).unwrap());
+    assert!(game.attempt("").errors.contains("limit of 65536"));
 }

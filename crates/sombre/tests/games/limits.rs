@@ -69,3 +69,118 @@ fn many_things_that_each_fit_are_refused_in_sum() {
         outcome.errors
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_stays_flat_while_things_are_made_and_deleted() {
+    let frames = 1000 * std::env::var("SOMBRE_STRESS").map_or(1, |times| times.parse::<u32>().unwrap());
+    let source = format!(
+        r#"set display mode 32,24,32 : sync on : sync rate 1000
+        type Named : name$ as string : endtype
+        dim all() as Named
+        for frame=1 to {frames}
+            n=frame mod 200+1 : s$=space$(4000)+str$(frame)
+            array insert at bottom all() : all().name$=s$ : if n=1 then empty array all()
+            dim big(2000+n) : undim big()
+            make memblock 1,8028 : write memblock dword 1,0,1 : write memblock dword 1,4,1
+            write memblock dword 1,8,8000 : write memblock dword 1,12,8000
+            write memblock dword 1,16,1 : write memblock dword 1,20,8
+            make sound from memblock frame,1 : play sound frame : delete memblock 1
+            get image frame,0,0,32,24 : sprite frame,0,0,frame : text 0,0,str$(frame)
+            make object cube frame,n : texture object frame,frame
+            sync
+            delete object frame : delete sprite frame : delete image frame : delete sound frame
+            if frame={frames}/4 or frame={frames}
+                open to read 1,"/proc/self/statm" : read string 1,s$ : close file 1
+                s$=first token$(s$," ") : print next token$(" ")
+            endif
+        next frame"#
+    );
+    let pages: Vec<u64> =
+        Game::new(&source).run("--allow /proc").iter().map(|line| line.parse().unwrap()).collect();
+    assert!(pages[1] < pages[0] + 250, "resident pages went from {} to {}", pages[0], pages[1]);
+}
+
+#[test]
+fn each_size_past_its_limit_is_refused_with_its_line() {
+    let limbs =
+        "make object sphere 1,1,300,300 : make mesh from object 1,1 : for i=1 to 200 : add limb 1,i,1 : next";
+    let vertices =
+        "make memblock 1,12+17000001*12 : write memblock dword 1,0,2 : write memblock dword 1,8,17000001";
+    for (set_up, command, limit) in [
+        ("", "make memblock 258,1", "257"),
+        ("", "open to write 65,\"a\"", "64"),
+        ("", "make object cube 22000001,1", "22000000"),
+        ("", "create bitmap 1,16385,1", "16384"),
+        ("", "load image \"wide.png\",1", "16384"),
+        ("", "set display mode 8193,8,32", "8192"),
+        ("", "make matrix 1,1,1,4097,4097", "16777216"),
+        ("", "make object sphere 1,1,2049,2049", "4194304"),
+        ("", "load image \"large\",1", "1024 MiB"),
+        ("dim a(220000000) as byte", "save array \"a\",a()", "1024 MiB"),
+        ("", "load sound \"long.mid\",1", "134217728"),
+        ("", "load object \"frames.x\",1", "65536"),
+        ("", "load object \"nested.x\",1", "256"),
+        (vertices, "make mesh from memblock 1,1", "16777216"),
+        (limbs, "make mesh from object 2,1", "16777216"),
+        (limbs, "save object \"a.dbo\",1", "16777216"),
+        ("load object \"full.x\",1 : make mesh from object 1,1", "add limb 1,65536,1", "65536 limbs"),
+        ("for i=1 to 300 : a$=a$+\"a/\" : next", "make file a$", "256 folders"),
+    ] {
+        let frames = |count| {
+            format!(
+                "xof 0303txt 0032 Frame a{{{}Mesh{{3;0;0;0;1;0;0;0;1;0;1;3;0;1;2;}}}}",
+                "Frame{}".repeat(count)
+            )
+        };
+        let game = Game::new(&format!("{set_up}\n{command}"))
+            .with("long.mid", b"MThd\0\0\0\x06\0\0\0\x01\0\x01MTrk\0\0\0\x07\xff\xff\xff\x7f\xff\x2f\0")
+            .with("frames.x", frames(65_536))
+            .with("full.x", frames(65_534))
+            .with("nested.x", format!("xof 0303txt 0032 {}", "Frame{".repeat(300)));
+        std::fs::File::create(game.path("large")).unwrap().set_len((1 << 30) + 1).unwrap();
+        image::GrayImage::new(16_385, 1).save(game.path("wide.png")).unwrap();
+        let errors = game.attempt("").errors;
+        let message = errors.lines().next().unwrap_or_default();
+        assert!(message.contains(limit) && errors.contains("game.dba:2:"), "{command}: {errors:.400}");
+    }
+}
+
+#[test]
+fn each_limit_of_the_compiler_is_an_error() {
+    let numbered = |count: usize, line: fn(usize) -> String| (0..count).map(line).collect::<String>();
+    let doubling = numbered(13, |n| format!("type t{}\na as t{n}\nb as t{n}\nendtype\n", n + 1));
+    let nested = numbered(70, |n| format!("type t{n}\na as t{}\nendtype\n", n + 1));
+    for (source, limit) in [
+        (format!("type t0\na\nendtype\n{doubling}"), "4096 values"),
+        (format!("{nested}type t70\na\nendtype"), "64"),
+        (format!("end\nfunction f({}z)\nendfunction", numbered(1000, |n| format!("a{n},"))), "1000 values"),
+        ("dim a(1,1,1,1,1,1,1,1,1,1)".to_owned(), "9 dimensions"),
+        ("#include \"large.txt\"".to_owned(), "it is larger than the limit of 64 MiB"),
+    ] {
+        let game = Game::new(&source);
+        std::fs::File::create(game.path("large.txt")).unwrap().set_len(129 << 20).unwrap();
+        let errors = game.sombre("check .").errors;
+        assert!(
+            errors.lines().next().is_some_and(|line| line.contains(limit)) && errors.contains("game.dba:"),
+            "{errors:.400}"
+        );
+    }
+}
+
+/// It would take 3 GiB.
+#[test]
+fn one_command_that_runs_far_past_the_memory_limit_is_stopped() {
+    let mut dds = sombre_engine::Picture { width: 1, height: 1, pixels: vec![0] }
+        .encode(sombre_engine::PictureFormat::Dds)
+        .unwrap();
+    dds[12..24].copy_from_slice([16_384u32, 16_000, 64_000].map(u32::to_le_bytes).as_flattened());
+    let game = Game::new("load image \"a.dds\",1").with("a.dds", dds);
+    std::fs::File::options().write(true).open(game.path("a.dds")).unwrap().set_len(1 << 30).unwrap();
+    let outcome = game.attempt("--memory 100");
+    assert!(
+        outcome.status == 3 && outcome.errors.contains("101") && !outcome.errors.contains("game.dba"),
+        "{}",
+        outcome.errors
+    );
+}

@@ -6,6 +6,8 @@ mod diagnostics;
 mod drawing;
 mod frames;
 mod input;
+#[cfg(unix)]
+mod keeping;
 mod language;
 mod limits;
 mod loops;
@@ -13,14 +15,17 @@ mod pocket;
 mod recording;
 mod sound;
 mod sources;
-mod stress;
 mod tools;
 mod vga;
+#[cfg(target_os = "linux")]
+mod window;
 mod world;
 mod world_pictures;
 
 use std::path::PathBuf;
 use std::process::Command;
+
+const SOMBRE: &str = env!("CARGO_BIN_EXE_sombre");
 
 /// A program in a folder of its own, which lasts from run to run.
 struct Game(tempfile::TempDir);
@@ -29,6 +34,58 @@ struct Outcome {
     status: i32,
     lines: Vec<String>,
     errors: String,
+}
+
+impl Outcome {
+    fn of(command: &mut Command) -> Outcome {
+        let output = command.output().unwrap();
+        Outcome {
+            status: output.status.code().unwrap(),
+            lines: String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect(),
+            errors: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+/// A process that ends with its test, even one that fails.
+#[cfg(unix)]
+struct Running(std::process::Child);
+
+#[cfg(unix)]
+impl Running {
+    fn status(&mut self) -> Option<i32> {
+        eventually("it ends", || self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+
+    fn signal(&self, name: &str) {
+        assert!(
+            Command::new("kill").args(["-s", name, &self.0.id().to_string()]).status().unwrap().success()
+        );
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Running {
+    fn drop(&mut self) {
+        // `Xvfb` tidies up only if it is asked to end.
+        if self.0.try_wait().unwrap().is_none() {
+            self.signal("TERM");
+            std::thread::sleep(std::time::Duration::from_millis(100));
+        }
+        self.0.kill().and_then(|()| self.0.wait()).ok();
+    }
+}
+
+/// Waits for something that another process brings about.
+#[cfg(unix)]
+#[track_caller]
+fn eventually(what: &str, mut has_happened: impl FnMut() -> bool) {
+    let start = std::time::Instant::now();
+    while !has_happened() {
+        assert!(start.elapsed().as_secs() < 60, "it never happened that {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }
 
 impl Game {
@@ -54,14 +111,14 @@ impl Game {
 
     /// Calls the command in the game's folder. The user's home is `home` there.
     fn sombre(&self, arguments: &str) -> Outcome {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_sombre"));
+        Outcome::of(self.command(SOMBRE).args(arguments.split_whitespace()))
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
         command.env("HOME", self.path("home")).env_remove("XDG_DATA_HOME").env_remove("XDG_CACHE_HOME");
-        let output = command.current_dir(&self.0).args(arguments.split_whitespace()).output().unwrap();
-        Outcome {
-            status: output.status.code().unwrap(),
-            lines: String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect(),
-            errors: String::from_utf8(output.stderr).unwrap(),
-        }
+        command.current_dir(&self.0);
+        command
     }
 
     /// What it prints in a run that must end well.

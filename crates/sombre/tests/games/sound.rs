@@ -54,3 +54,14 @@ fn music_and_video_that_cannot_be_decoded_are_skipped_by_name() {
     assert_eq!((outcome.status, &outcome.lines[..]), (0, &["00".to_owned()][..]));
     assert!(outcome.errors.contains("song.wma") && outcome.errors.contains("intro.avi"));
 }
+
+#[test]
+fn music_that_upsets_its_decoder_is_a_plain_error() {
+    let game = Game::new("load sound \"a.mid\",1").with("a.mid", b"MThd\0\0\0\x06\0\0\0\0\0\x60");
+    let outcome = game.attempt("");
+    assert!(
+        outcome.status == 3 && outcome.errors.starts_with("error: run-time error 3002"),
+        "{}",
+        outcome.errors
+    );
+}

@@ -1,6 +1,6 @@
 //! Sources and projects as people really save them.
 
-use super::Game;
+use super::{Game, Outcome, SOMBRE};
 
 #[test]
 fn any_encoding_and_line_ending_gives_the_same_run() {
@@ -55,4 +55,42 @@ fn a_damaged_cache_is_passed_over() {
         std::fs::write(kept, bytes).unwrap();
     }
     assert_eq!(game.run(""), ["9000"]);
+}
+
+#[test]
+fn projects_and_scripts_are_read_however_they_were_saved_and_wherever_they_lie() {
+    let ways: [fn(&str) -> Vec<u8>; 4] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| {
+            format!("\u{feff}{}", text.replace('\n', "\r\n"))
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect()
+        },
+        |text| text.replace('\n', "\r").chars().map(|character| character as u8).collect(),
+        |text| text.replace('\t', "\u{a0}").into(),
+    ];
+    for save in ways {
+        let game = Game::new("")
+            .with(
+                "Mes jeux d'été/Forêt.dba",
+                "input a$ : open to write 1,\"Journée\" : print a$;file exist(\"JOURNÉE\")",
+            )
+            .with("Mes jeux d'été/p.dbpro", save("main\t=\tC:\\Documents\\FORÊT.dba\nversion=1"))
+            .with("keys.txt", save("1\ttype\tété\n2\tpress\tenter"));
+        let arguments = ["run", "Mes jeux d'été", "--headless", "--input", "keys.txt"];
+        let outcome = Outcome::of(game.command(SOMBRE).args(arguments));
+        assert_eq!(outcome.lines.last().map(String::as_str), Some("été1"), "{}", outcome.errors);
+    }
+}
+
+#[test]
+fn a_file_is_found_in_any_case_as_soon_as_it_is_made_moved_or_deleted() {
+    let source = r#"for i=1 to 500
+        n$=str$(i) : make file "File"+n$ : make directory "Dir"+n$ : make file "DIR"+n$+"/In"
+        inc n,file exist("FILE"+n$)+file exist("dir"+n$+"/in")+file exist("moved/in")
+        rename file "dir"+n$,"Moved" : inc n,file exist("MOVED/IN")+file exist("dir"+n$+"/in")
+        delete directory "moved"
+      next : print n"#;
+    assert_eq!(Game::new(source).run(""), ["1500"]);
 }

@@ -17,6 +17,7 @@ fn a_new_game_runs_without_a_warning_and_overwrites_nothing() {
     let place = place.with("mine/main.dba", "print 1");
     assert_eq!(place.sombre("new mine").status, 1);
     assert_eq!(std::fs::read(place.path("mine/main.dba")).unwrap(), b"print 1");
+    assert!(place.sombre("new .").errors.contains("not empty") && !place.path("main.dba").exists());
 }
 
 #[cfg(target_os = "linux")]
@@ -54,6 +55,19 @@ fn a_built_game_runs_alone_and_keeps_the_players_files() {
         assert_eq!(play(&place, &[]), expected);
     }
     assert!(play(&place, &["--", "fail"]).contains("quest.dba:3: run-time error 119"));
+
+    let mut damaged = std::fs::read(place.path("play")).unwrap();
+    *damaged.iter_mut().nth_back(30).unwrap() ^= 1;
+    assert!(play(&place.with("play", damaged), &[]).contains("damaged"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_built_game_stays_in_a_data_folder_of_its_own_whatever_its_name() {
+    let place = Game::new("").with("src/...dba", "make file \"save\"");
+    assert_eq!(place.sombre("build src/...dba -o play").status, 0);
+    assert!(place.command(place.path("play")).arg("--headless").status().unwrap().success());
+    assert!(place.path("home/.local/share/sombre/unnamed/save").exists());
 }
 
 #[test]
