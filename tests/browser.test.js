@@ -94,6 +94,15 @@ test("a run-time error shows with its line and its callers", async () => {
   await page.close();
 });
 
+for (const [name, command] of [["images", "get image i,0,0,640,480"], ["scraps", "write filemap string str$(i),s$"], ["blocks", "n=make memory(99999999)"]]) {
+  test(`running out of memory with ${name} is error 101 with its line`, async () => {
+    build(name, `sync on : s$=space$(4000)\nfor i=1 to 9999999 : ${command} : next`);
+    const page = await open(`${name}/`);
+    assert.match(await page.locator("pre", { hasText: /error|fault/ }).innerText(), /main.dba:2: run-time error 101/);
+    await page.close();
+  });
+}
+
 test("a browser that cannot suspend WebAssembly is told so", async () => {
   const page = await open("fails/", () => delete WebAssembly.Suspending);
   assert.match(await page.locator("pre", { hasText: "lacks" }).innerText(), /JSPI/);

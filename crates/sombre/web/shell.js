@@ -17,6 +17,7 @@ import { Speakers } from "./sound.js";
  * @property {(exists: boolean) => void} restore
  * @property {(stepped: boolean) => void} start
  * @property {(command: number) => void} call
+ * @property {() => void} aborted
  * @property {(overflowed: boolean) => void} finish
  */
 
@@ -121,7 +122,7 @@ export class Run {
   /** Settles when the program has stopped. */
   async play() {
     if (!this.#program) return;
-    const { memory, call, restore, start, finish } = this.#runtime;
+    const { memory, call, restore, start, aborted, finish } = this.#runtime;
     const module = await WebAssembly.compile(this.#bytes(this.#program.start, this.#program.length).slice());
     const { exports } = await WebAssembly.instantiate(module, { sombre: { memory, call } });
     this.#saves = await Saves.open(this.#program.name);
@@ -131,12 +132,16 @@ export class Run {
     }
     this.#stage.input.take();
     start(new URLSearchParams(location.search).has("step"));
+    // The program's frames lie below the runtime's own.
+    Object.assign(Error, { stackTraceLimit: 64 });
     /** @type {unknown} */
     const thrown = await jspi.promising(/** @type {Function} */ (exports.main))().catch((error) => error);
     const overflowed = thrown instanceof Error && ["RangeError", "InternalError"].includes(thrown.name);
+    const hasAborted = thrown instanceof WebAssembly.RuntimeError && /unreachable/i.test(thrown.message);
+    if (hasAborted) aborted();
     this.#postJson(callOffsets(thrown));
     await jspi.promising(finish)(overflowed);
-    if (thrown && !overflowed && !(thrown instanceof Unwinding)) this.failure = { message: `a fault in Sombre: ${thrown}` };
+    if (thrown && !overflowed && !hasAborted && !(thrown instanceof Unwinding)) this.failure = { message: `a fault in Sombre: ${thrown}` };
     this.#stage.screen.release();
   }
 
@@ -227,8 +232,6 @@ export class Run {
     const plain = {
       now: () => performance.now(),
       unwind() {
-        // The program's frames lie below the runtime's own.
-        Object.assign(Error, { stackTraceLimit: 64 });
         throw new Unwinding();
       },
       present: (start, width, height, aspect) => screen.show(this.#bytes(start, width * height * 4), width, aspect),

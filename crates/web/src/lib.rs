@@ -8,7 +8,7 @@ mod files;
 mod host;
 mod page;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use serde_json::{Value, json};
 use sombre_bundle::Bundle;
@@ -24,7 +24,11 @@ thread_local! {
     static MACHINE: RefCell<Option<Machine>> = const { RefCell::new(None) };
     /// Why the last command did not return.
     static STOP: RefCell<Option<Stop>> = const { RefCell::new(None) };
+    /// Memory that is held back, to report with when the rest has run out.
+    static RESERVE: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
+
+const RESERVE_BYTES: usize = 1 << 20;
 
 struct Memory;
 
@@ -81,7 +85,9 @@ extern "C" fn compile() {
 
 fn adopt(mut bundle: Bundle) {
     std::panic::set_hook(Box::new(|panic| {
-        page::tell(json!({ "notice": format!("a fault in Sombre: {panic}") }))
+        let message = format!("a fault in Sombre: {panic}");
+        page::tell(json!({ "notice": message }));
+        STOP.set(Some(Stop::Failed { number: 0, message }));
     }));
     FILES.with(|files| {
         std::mem::take(&mut bundle.files)
@@ -107,6 +113,7 @@ extern "C" fn restore(exists: bool) {
 /// To be called once the program's module has been instantiated. A stepped run repeats exactly, as a headless one does.
 #[unsafe(no_mangle)]
 extern "C" fn start(stepped: bool) {
+    RESERVE.set(Vec::with_capacity(RESERVE_BYTES));
     let files = FILES.with(MemoryFiles::clone);
     let (name, project) = BUNDLE.with_borrow(|bundle| (bundle.name.clone(), bundle.settings.clone()));
     let settings = Settings { name, project, threads: 1, ..Settings::default() };
@@ -126,12 +133,22 @@ extern "C" fn call(command: u32) {
     }
 }
 
+/// To be called before `finish` if the runtime aborted. But for a panic, which has had its say, only a failed
+/// allocation does that.
+#[unsafe(no_mangle)]
+extern "C" fn aborted() {
+    RESERVE.take();
+    let limit = sombre_abi::layout::MAX_MEMORY >> 20;
+    let message = format!("not enough memory (a browser gives a program at most {limit} MiB)");
+    STOP.with_borrow_mut(|stop| _ = stop.get_or_insert(Stop::Failed { number: 101, message }));
+}
+
 /// To be called when the program has stopped. The inbox holds the offsets of its calls, as JSON.
 #[unsafe(no_mangle)]
 extern "C" fn finish(overflowed: bool) {
     let calls: Vec<usize> = serde_json::from_slice(&page::take_inbox()).unwrap_or_default();
     let mut stop = if overflowed { Stop::too_deep() } else { STOP.take().unwrap_or(Stop::Ended) };
-    // The stack may have run out inside a command, which then still holds the machine.
+    // The stack or the memory may have run out inside a command, which then still holds the machine.
     if let Some(mut machine) = MACHINE.with(|machine| machine.try_borrow_mut().ok()?.take()) {
         stop = machine.finish(stop);
     }
