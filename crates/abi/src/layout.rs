@@ -11,8 +11,6 @@ pub const FREE_STRINGS: u32 = 72;
 pub const DATA_CURSOR: u32 = 76;
 /// The address after the last `data` item.
 pub const DATA_END: u32 = 80;
-/// The last two blocks that pointers reached: for each, its start and how many addresses begin a whole dword.
-pub const POINTER_RANGES: u32 = 88;
 
 /// In a profiled run, the number of the function or subroutine that runs, then 1 more than that of any command.
 pub const PROFILE: u32 = 104;
@@ -29,6 +27,14 @@ pub const CHARACTER_SIZE: u32 = 32;
 /// Start and size of each memblock, by number. Both are 0 for one that does not exist.
 pub const MEMBLOCKS: u32 = CHARACTERS + 256 * CHARACTER_SIZE;
 pub const LAST_MEMBLOCK: u32 = 257;
+
+/// Blocks that pointers are known to reach: for each, its start and how many addresses begin a whole dword.
+/// The first two are the last that were looked up. Each use of a pointer in the source keeps one of the others.
+pub const POINTER_RANGES: u32 = 11 * 1024;
+pub const POINTER_RANGE_COUNT: u32 = 32;
+
+/// Where compiled code puts floats aside during a rare call, eight bytes each, up to [`PROGRAM`].
+pub const SAVED_FLOATS: u32 = POINTER_RANGES + 8 * POINTER_RANGE_COUNT;
 
 pub const PROGRAM: u32 = 12 * 1024;
 /// Variables, literals and `data` must end below this.

@@ -3,10 +3,5 @@
 pub const MULTIPLIER: u32 = 214_013;
 pub const INCREMENT: u32 = 2_531_011;
 
-/// The weight of each draw for `rnd(limit)`, in order.
-pub fn weights(limit: i32) -> impl Iterator<Item = u32> {
-    [(1000, 1000), (100, 100), (10, 10), (0, 1)]
-        .into_iter()
-        .filter(move |draw| limit > draw.0)
-        .map(|draw| draw.1)
-}
+/// The draws of `rnd(limit)` in order: each is made if the limit is above the first number, and has the second as its weight.
+pub const DRAWS: [(i32, u32); 4] = [(1000, 1000), (100, 100), (10, 10), (0, 1)];

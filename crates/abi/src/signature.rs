@@ -111,13 +111,19 @@ pub enum Role {
 pub enum Inline {
     Abs,
     ArrayCount,
+    ArrayIndexValid,
     Asc,
     Ceil,
     Chr,
+    Cos,
     Floor,
     Int,
+    Left,
     Len,
+    List(ListChange),
     Max,
+    /// The dword at this offset in a memblock's entry: its start or its size.
+    MemblockEntry(u8),
     Mid,
     Min,
     /// Reads a value of this type from a memblock.
@@ -127,20 +133,38 @@ pub enum Inline {
     Rgb,
     /// One byte of a colour, found by this shift.
     RgbPart(u8),
+    Right,
     Rnd,
+    Sin,
     Sqrt,
+    WrapValue,
+}
+
+/// What a command does to an array that serves as a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ListChange {
+    AddLast,
+    Remove,
+    RemoveFirst,
+    RemoveLast,
+    ToFirst,
+    ToLast,
+    ToNext,
+    ToPrevious,
 }
 
 /// The parts of the language that the runtime carries out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Service {
     Append,
+    BadPointer,
     BadSubscript,
     CompareStrings,
     Dim,
     DivisionByZero,
     End,
     EnterLocalArray,
+    FindBlock,
     FloatModulo,
     FreeString,
     Idle,
@@ -148,7 +172,6 @@ pub enum Service {
     LoopTurn,
     Power,
     RanIntoFunction,
-    ReachPointer,
     ReadNumber,
     ReadString,
     Undim,

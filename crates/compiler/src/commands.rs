@@ -1,7 +1,7 @@
 //! The commands that a program may call, arranged for look-up.
 
 use rustc_hash::FxHashMap;
-use sombre_abi::{Role, Service, Signature};
+use sombre_abi::{Inline, Role, Service, Signature};
 
 /// Every command's signatures. A signature's index is the number that compiled code calls it by.
 pub struct Commands {
@@ -40,6 +40,11 @@ impl Commands {
     /// The same words, if they are a command's name or the start of one.
     pub(crate) fn starting_with(&self, words: &str) -> Option<&'static str> {
         self.forms.get_key_value(words).map(|(&name, _)| name)
+    }
+
+    pub(crate) fn inlined(&self, inline: Inline) -> usize {
+        let number = self.signatures.iter().position(|signature| signature.role == Role::Inlined(inline));
+        number.expect("the runtime has each command that is inlined")
     }
 
     pub(crate) fn service(&self, service: Service) -> usize {

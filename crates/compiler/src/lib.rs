@@ -59,6 +59,6 @@ impl Analysis {
     pub fn compile(&mut self, commands: &Commands, target: Target) -> Option<Compiled> {
         let mut program = self.program.take()?;
         optimise::optimise(&mut program, commands, target);
-        emit::emit(program, commands, target).map_err(|error| self.diagnostics.push(error)).ok()
+        emit::emit(program, target).map_err(|error| self.diagnostics.push(error)).ok()
     }
 }

@@ -1,13 +1,12 @@
 //! One routine's instructions.
 
-use sombre_abi::layout::{ARGUMENTS, COUNTDOWN, SLOT};
-use sombre_abi::{Service, encode_call};
+use sombre_abi::encode_call;
+use sombre_abi::layout::{ARGUMENTS, SLOT};
 use wasm_encoder::{BlockType, BranchHint, Function, Instruction, MemArg};
 
 use super::layout::{Layout, Scope};
-use super::{CALL, function_index};
-use crate::Commands;
-use crate::ir::{BlockId, Call, Callee, Exit, Expr, Op, Routine, SiteId, Stmt, Width};
+use super::{CALL, Target, function_index};
+use crate::ir::{BlockId, Call, Callee, Exit, Expr, INTEGER_LIMIT, Op, Routine, SiteId, Stmt, Width};
 
 /// So many are tested one by one, which costs less than a jump through a table.
 const FEW_CASES: usize = 4;
@@ -22,20 +21,22 @@ pub(super) struct Body {
 struct Writer<'a> {
     body: Body,
     routine: &'a Routine,
-    commands: &'a Commands,
+    /// Whether the processor itself gives the lowest integer for a float that does not fit, as the original's did.
+    is_x86: bool,
     layout: Layout,
     /// How many scopes are open, and for each block how many were when its `Before` and its `Loop` opened.
     depth: u32,
     scope_depths: Vec<[u32; 2]>,
 }
 
-pub(super) fn write(routine: &Routine, commands: &Commands) -> Body {
+pub(super) fn write(routine: &Routine, target: Target) -> Body {
     let code = Function::new_with_locals_types(
         routine.locals[routine.parameters..].iter().map(|width| width.value_type()),
     );
     let body = Body { code, calls: Vec::new(), hints: Vec::new() };
     let (layout, scope_depths) = (Layout::new(&routine.blocks), vec![[0; 2]; routine.blocks.len()]);
-    let mut writer = Writer { body, routine, commands, layout, depth: 0, scope_depths };
+    let is_x86 = cfg!(target_arch = "x86_64") && target != Target::Browser;
+    let mut writer = Writer { body, routine, is_x86, layout, depth: 0, scope_depths };
     (0..writer.layout.order.len()).for_each(|place| writer.block(place));
     writer.put(Instruction::Unreachable);
     writer.put(Instruction::End);
@@ -44,6 +45,19 @@ pub(super) fn write(routine: &Routine, commands: &Commands) -> Body {
 
 fn at(offset: u32) -> MemArg {
     MemArg { offset: offset.into(), align: 0, memory_index: 0 }
+}
+
+/// Saturation already gives the lowest integer for large negative numbers.
+fn portable_truncation(op: Op, value: &Expr) -> Expr {
+    let (limit, lowest) = (Expr::F32(INTEGER_LIMIT), Expr::I32(i32::MIN));
+    if op == Op::Truncate {
+        return value.clone().with(Op::F32Lt, limit).choose(value.clone().apply(Op::I32TruncSatF32S), lowest);
+    }
+    let fits = value.clone().with(Op::F32x4Lt, limit.apply(Op::F32x4Splat));
+    Expr::Op(
+        Op::V128Bitselect,
+        vec![value.clone().apply(Op::I32x4TruncSatF32x4S), lowest.apply(Op::I32x4Splat), fits],
+    )
 }
 
 impl Writer<'_> {
@@ -87,6 +101,18 @@ impl Writer<'_> {
         match exit {
             &Exit::Jump(target) => self.jump(place, target),
             &Exit::Branch(_, [yes, no]) if yes == no => self.jump(place, yes),
+            // Engines make poor code of a negated comparison of floats, so this one branches over a branch.
+            // Not so out of a loop: Cranelift would then move nothing more ahead of that loop.
+            &Exit::Branch(
+                ref condition @ Expr::Op(Op::F32Lt | Op::F32Gt | Op::F32Le | Op::F32Ge, _),
+                [yes, no],
+            ) if self.layout.places[yes] == place + 1 && self.layout.loops[yes] == self.layout.loops[no] => {
+                self.put(Instruction::Block(BlockType::Empty));
+                self.expr(condition);
+                self.put(Instruction::BrIf(0));
+                self.put(Instruction::Br(self.label(place, no) + 1));
+                self.put(Instruction::End);
+            }
             &Exit::Branch(ref condition, [mut yes, mut no]) => {
                 self.expr(condition);
                 if self.layout.places[yes] == place + 1 {
@@ -129,12 +155,8 @@ impl Writer<'_> {
                     self.put(Instruction::LocalSet(*local));
                 }
                 Stmt::SetCell(address, width, value) => self.store(*width, *address, &Expr::I32(0), value),
-                Stmt::Store(width, offset, address, value) => self.store(*width, *offset, address, value),
-                Stmt::CopyVector(to, from) => {
-                    self.expr(to);
-                    self.expr(from);
-                    self.put(Instruction::V128Load(at(0)));
-                    self.put(Instruction::V128Store(at(0)));
+                Stmt::Store(access, address, value) => {
+                    self.store(access.width, access.offset, address, value)
                 }
                 Stmt::Fill(address, byte, count) => {
                     [address, &Expr::I32((*byte).into()), count]
@@ -147,7 +169,7 @@ impl Writer<'_> {
                 Stmt::If { condition, then, otherwise, rare } => {
                     self.if_else(condition, then, otherwise, *rare)
                 }
-                &Stmt::Poll(site) => self.poll(site),
+                Stmt::Poll(_) => unreachable!("the optimiser writes polls out"),
                 Stmt::Unreachable => self.put(Instruction::Unreachable),
             }
         }
@@ -197,14 +219,6 @@ impl Writer<'_> {
         self.put(Instruction::End);
     }
 
-    fn poll(&mut self, site: Option<SiteId>) {
-        let countdown = Expr::Cell(COUNTDOWN, Width::I32);
-        self.store(Width::I32, COUNTDOWN, &Expr::I32(0), &countdown.clone().with(Op::I32Sub, 1));
-        let callee = Callee::Command { number: self.commands.service(Service::LoopTurn), mutates: true };
-        let call = Stmt::Call(Call { callee, arguments: Vec::new(), result: None, site });
-        self.if_else(&countdown.with(Op::I32LtS, 0), &[call], &[], true);
-    }
-
     fn call(&mut self, call: &Call) {
         let function = match call.callee {
             Callee::Routine(routine) => {
@@ -245,6 +259,8 @@ impl Writer<'_> {
             Width::I64 => Instruction::I64Store,
             Width::F32 => Instruction::F32Store,
             Width::F64 => Instruction::F64Store,
+            Width::Vector => Instruction::V128Store,
+            Width::EightBytes | Width::FourWords => unreachable!("these are only loaded"),
         };
         self.put(store(at(offset)));
     }
@@ -258,6 +274,9 @@ impl Writer<'_> {
             Width::I64 => Instruction::I64Load,
             Width::F32 => Instruction::F32Load,
             Width::F64 => Instruction::F64Load,
+            Width::Vector => Instruction::V128Load,
+            Width::EightBytes => Instruction::V128Load8x8U,
+            Width::FourWords => Instruction::V128Load16x4U,
         };
         self.put(load(at(offset)));
     }
@@ -268,12 +287,19 @@ impl Writer<'_> {
             Expr::I64(value) => self.put(Instruction::I64Const(value)),
             Expr::F32(value) => self.put(Instruction::F32Const(value.into())),
             Expr::F64(value) => self.put(Instruction::F64Const(value.into())),
+            Expr::Vector(lanes) => {
+                let bits = lanes.iter().rfold(0, |bits, &lane| bits << 32 | i128::from(lane as u32));
+                self.put(Instruction::V128Const(bits));
+            }
             Expr::Local(local) => self.put(Instruction::LocalGet(local)),
             Expr::Cell(address, width) => self.load(width, address, &Expr::I32(0)),
-            Expr::Load(width, offset, ref address) => self.load(width, offset, address),
+            Expr::Load(access, ref address) => self.load(access.width, access.offset, address),
+            Expr::Op(op @ (Op::Truncate | Op::TruncateEach), ref operands) if !self.is_x86 => {
+                self.expr(&portable_truncation(op, &operands[0]))
+            }
             Expr::Op(op, ref operands) => {
                 operands.iter().for_each(|operand| self.expr(operand));
-                self.put(op.instruction());
+                op.instructions(|instruction| self.put(instruction));
             }
         }
     }

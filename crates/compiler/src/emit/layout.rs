@@ -18,6 +18,8 @@ pub(super) struct Layout {
     pub order: Vec<BlockId>,
     /// Each block's place in `order`.
     pub places: Vec<usize>,
+    /// The innermost loop that each block is part of.
+    pub loops: Vec<Option<BlockId>>,
     /// For each place, the scopes that open there, innermost first.
     pub opens: Vec<Vec<Scope>>,
     /// For each place and the one after the last, how many scopes close before it.
@@ -57,7 +59,13 @@ impl Layout {
                 add(Scope::Before(block), first, place);
             }
         }
-        Self { order, places, opens, closes }
+        Self {
+            loops: (0..blocks.len()).map(|block| loops.innermost(block)).collect(),
+            order,
+            places,
+            opens,
+            closes,
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use wasm_encoder::{
 };
 
 use crate::ir::{Program, RoutineId, Site, SiteId};
-use crate::{Commands, Diagnostic, Span};
+use crate::{Diagnostic, Span};
 
 /// The imported `call` comes before the routines.
 const CALL: u32 = 0;
@@ -61,7 +61,7 @@ impl Places {
     }
 }
 
-pub(crate) fn emit(program: Program, commands: &Commands, target: Target) -> Result<Compiled, Diagnostic> {
+pub(crate) fn emit(program: Program, target: Target) -> Result<Compiled, Diagnostic> {
     let (mut types, mut functions, mut code, mut hints) =
         (TypeSection::new(), FunctionSection::new(), CodeSection::new(), BranchHints::new());
     let mut calls = Vec::new();
@@ -76,7 +76,7 @@ pub(crate) fn emit(program: Program, commands: &Commands, target: Target) -> Res
             );
             types.len() - 1
         }));
-        let body = body::write(routine, commands);
+        let body = body::write(routine, target);
         if routine.locals.len() > MAX_LOCALS || body.code.byte_len() > MAX_BODY_BYTES {
             return Err(Diagnostic::error(
                 routine.span,

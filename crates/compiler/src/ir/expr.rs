@@ -1,76 +1,9 @@
-//! Pure expressions, and the widths of their values.
+//! Pure expressions.
 
-use sombre_abi::layout::MEMBLOCKS;
-use wasm_encoder::{Instruction, MemArg, ValType};
+use super::{Access, Local, Op, Width};
 
-use super::Local;
-
-/// How a value lies in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Width {
-    U8,
-    U16,
-    I32,
-    I64,
-    F32,
-    F64,
-}
-
-impl Width {
-    pub fn value_type(self) -> ValType {
-        match self {
-            Self::U8 | Self::U16 | Self::I32 => ValType::I32,
-            Self::I64 => ValType::I64,
-            Self::F32 => ValType::F32,
-            Self::F64 => ValType::F64,
-        }
-    }
-}
-
-macro_rules! operations {
-    (tests: $($test:ident)*; others: $($other:ident)*) => {
-        /// The WebAssembly instruction of the same name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum Op {
-            /// Loads from an offset in the memblock table, which only commands change.
-            MemblockTable,
-            /// An atomic load, which no store before it is optimised past.
-            Observe,
-            $($test,)*
-            $($other,)*
-        }
-
-        impl Op {
-            pub fn instruction(self) -> Instruction<'static> {
-                match self {
-                    Self::MemblockTable => Instruction::I32Load(MemArg { offset: MEMBLOCKS.into(), align: 0, memory_index: 0 }),
-                    Self::Observe => Instruction::I32AtomicLoad(MemArg { offset: 0, align: 2, memory_index: 0 }),
-                    $(Self::$test => Instruction::$test,)*
-                    $(Self::$other => Instruction::$other,)*
-                }
-            }
-
-            fn is_test(self) -> bool {
-                matches!(self, $(Self::$test)|*)
-            }
-        }
-    };
-}
-
-operations! {
-    tests:
-    I32Eqz I32Eq I32Ne I32LtS I32LtU I32GtS I32GtU I32LeS I32LeU I32GeS I32GeU
-    I64Eq I64Ne I64LtS I64LtU I64GtS I64LeS I64GeS
-    F32Eq F32Ne F32Lt F32Gt F32Le F32Ge F64Eq F64Ne F64Lt F64Gt F64Le F64Ge;
-    others:
-    Select
-    I32Add I32Sub I32Mul I32DivS I32DivU I32RemS I32RemU I32And I32Or I32Xor I32Shl I32ShrU
-    I64Add I64Sub I64Mul I64DivS I64RemS I64And I64Or I64Xor I64Shl I64ShrU
-    F32Add F32Sub F32Mul F32Div F32Abs F32Ceil F32Floor F32Sqrt F64Add F64Sub F64Mul F64Div
-    I32WrapI64 I32TruncSatF32S I32TruncSatF64S I32ReinterpretF32 I64ExtendI32S I64ExtendI32U I64TruncSatF64S
-    F32ConvertI32S F32ConvertI32U F32ConvertI64S F32DemoteF64 F32ReinterpretI32
-    F64ConvertI32S F64ConvertI32U F64ConvertI64S F64PromoteF32
-}
+/// The least float that is too large for an integer.
+pub const INTEGER_LIMIT: f32 = -(i32::MIN as f32);
 
 /// Has no effect and cannot fail, so it may be evaluated twice or not at all.
 #[derive(Clone, Debug, PartialEq)]
@@ -79,11 +12,11 @@ pub enum Expr {
     I64(i64),
     F32(f32),
     F64(f64),
+    Vector([i32; 4]),
     Local(Local),
     /// A value at a fixed address that no `Load` or `Store` reaches, so that a loop may keep it in a local.
     Cell(u32, Width),
-    /// From an address plus a fixed offset.
-    Load(Width, u32, Box<Expr>),
+    Load(Access, Box<Expr>),
     Op(Op, Vec<Expr>),
 }
 
@@ -112,11 +45,12 @@ impl Expr {
             Width::I64 => Self::I64(0),
             Width::F32 => Self::F32(0.0),
             Width::F64 => Self::F64(0.0),
+            Width::Vector | Width::EightBytes | Width::FourWords => Self::Vector([0; 4]),
         }
     }
 
-    pub fn load(&self, width: Width, offset: u32) -> Self {
-        Self::Load(width, offset, Box::new(self.clone()))
+    pub fn load(&self, access: Access) -> Self {
+        Self::Load(access, Box::new(self.clone()))
     }
 
     pub fn apply(self, op: Op) -> Self {
@@ -127,6 +61,9 @@ impl Expr {
             (Op::I64ExtendI32S, Self::I32(value)) => Self::I64(value.into()),
             (Op::F64PromoteF32, Self::F32(value)) => Self::F64(value.into()),
             (Op::F32DemoteF64, Self::F64(value)) => Self::F32(value as f32),
+            (Op::Truncate, Self::F32(value)) if value.abs() < INTEGER_LIMIT => Self::I32(value as i32),
+            (Op::I32x4Splat, Self::I32(value)) => Self::Vector([value; 4]),
+            (Op::F32x4Splat, Self::F32(value)) => Self::Vector([value.to_bits() as i32; 4]),
             (op, operand) => Self::Op(op, vec![operand]),
         }
     }
@@ -138,7 +75,18 @@ impl Expr {
             (Self::F32(a), Op::F32Lt, Self::F32(b)) | (Self::F32(b), Op::F32Gt, Self::F32(a)) => {
                 Self::I32((a < b).into())
             }
-            (left, Op::I32Add | Op::I32Sub, Self::I32(0)) | (left, Op::I32Mul, Self::I32(1)) => left,
+            (left, Op::I32Add | Op::I32Sub | Op::I32Shl | Op::I32ShrU, Self::I32(0))
+            | (left, Op::I32Mul | Op::I32DivU, Self::I32(1)) => left,
+            (Self::Vector(a), Op::I32x4Mul, Self::Vector(b)) => {
+                Self::Vector(std::array::from_fn(|lane| a[lane].wrapping_mul(b[lane])))
+            }
+            // Whether a remainder is 0 does not depend on its sign.
+            (Self::Op(Op::I32RemS, mut operands), Op::I32Eq | Op::I32Ne, Self::I32(0))
+                if let Self::I32(divisor @ 1..) = operands[1]
+                    && divisor.count_ones() == 1 =>
+            {
+                operands.swap_remove(0).with(Op::I32And, divisor - 1).with(op, 0)
+            }
             // An addition is quicker, and as exact.
             (Self::F32(2.0), Op::F32Mul, value @ (Self::Local(_) | Self::Cell(..)))
             | (value @ (Self::Local(_) | Self::Cell(..)), Op::F32Mul, Self::F32(2.0)) => {
@@ -170,11 +118,21 @@ impl Expr {
         }
     }
 
+    /// Whether this or anything inside it passes a test.
+    pub fn any(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Load(_, address) => address.any(test),
+                Self::Op(_, operands) => operands.iter().any(|operand| operand.any(test)),
+                _ => false,
+            }
+    }
+
     /// Visits this and then everything inside what the visit left.
     pub fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit(self);
         match self {
-            Self::Load(_, _, address) => address.visit(visit),
+            Self::Load(_, address) => address.visit(visit),
             Self::Op(_, operands) => operands.iter_mut().for_each(|operand| operand.visit(visit)),
             _ => {}
         }
@@ -192,11 +150,15 @@ fn fold(a: i32, op: Op, b: i32) -> Option<i32> {
         Op::I32Or => a | b,
         Op::I32Xor => a ^ b,
         Op::I32Shl => a.wrapping_shl(b as u32),
+        Op::I32ShrU => (a as u32).wrapping_shr(b as u32) as i32,
         Op::I32Eq => (a == b).into(),
         Op::I32Ne => (a != b).into(),
         Op::I32LtS => (a < b).into(),
         Op::I32GtS => (a > b).into(),
+        Op::I32LeS => (a <= b).into(),
         Op::I32GeS => (a >= b).into(),
+        Op::I32LeU => (a as u32 <= b as u32).into(),
+        Op::I32GeU => (a as u32 >= b as u32).into(),
         Op::I32LtU => ((a as u32) < b as u32).into(),
         Op::I32GtU => (a as u32 > b as u32).into(),
         _ => return None,

@@ -1,8 +1,12 @@
 //! The typed form between the syntax tree and WebAssembly: routines of basic blocks over pure expressions.
 
+mod access;
 mod expr;
+mod op;
 
-pub use expr::{Expr, Op, Width};
+pub use access::{Access, Region, Width};
+pub use expr::{Expr, INTEGER_LIMIT};
+pub use op::Op;
 
 use crate::Span;
 
@@ -44,10 +48,8 @@ pub struct Call {
 pub enum Stmt {
     Set(Local, Expr),
     SetCell(u32, Width, Expr),
-    /// Width, offset, address and value.
-    Store(Width, u32, Expr, Expr),
-    /// Copies 16 bytes to the first address from the second.
-    CopyVector(Expr, Expr),
+    /// The address, then the value.
+    Store(Access, Expr, Expr),
     /// Sets bytes from an address to a value; the third item says how many.
     Fill(Expr, u8, Expr),
     Call(Call),
@@ -73,6 +75,18 @@ impl Stmt {
         }
     }
 
+    /// If this ends the program when a condition holds, and does nothing otherwise, that condition.
+    pub fn as_check(&self) -> Option<&Expr> {
+        match self {
+            Self::If { condition, then, otherwise, .. }
+                if matches!((then.last(), &otherwise[..]), (Some(Self::Unreachable), [])) =>
+            {
+                Some(condition)
+            }
+            _ => None,
+        }
+    }
+
     /// Visits this statement and those inside it.
     pub fn visit(&mut self, visit: &mut impl FnMut(&mut Self)) {
         visit_statements(std::slice::from_mut(self), false, &mut |statement, _| visit(statement));
@@ -82,9 +96,7 @@ impl Stmt {
     pub fn for_each_expr(&mut self, visit: &mut impl FnMut(&mut Expr)) {
         match self {
             Self::Set(_, only) | Self::SetCell(_, _, only) | Self::If { condition: only, .. } => visit(only),
-            Self::Store(_, _, first, second)
-            | Self::CopyVector(first, second)
-            | Self::Fill(first, _, second) => {
+            Self::Store(_, first, second) | Self::Fill(first, _, second) => {
                 visit(first);
                 visit(second);
             }
@@ -167,6 +179,26 @@ impl Block {
         self.visit_statements(|statement, _| statement.for_each_expr(&mut |expr| expr.visit(&mut visit)));
         if let Some(expr) = self.exit.expr_mut() {
             expr.visit(&mut visit);
+        }
+    }
+
+    /// Visits each load and store with its address, and says whether it stores. A statement's loads come first.
+    pub fn visit_accesses(&mut self, mut visit: impl FnMut(&mut Access, &mut Expr, bool)) {
+        let visit_loads = |expr: &mut Expr, visit: &mut dyn FnMut(&mut Access, &mut Expr, bool)| {
+            expr.visit(&mut |part| {
+                if let Expr::Load(access, address) = part {
+                    visit(access, address, false);
+                }
+            });
+        };
+        self.visit_statements(|statement, _| {
+            statement.for_each_expr(&mut |expr| visit_loads(expr, &mut visit));
+            if let Stmt::Store(access, address, _) = statement {
+                visit(access, address, true);
+            }
+        });
+        if let Some(expr) = self.exit.expr_mut() {
+            visit_loads(expr, &mut visit);
         }
     }
 

@@ -158,9 +158,12 @@ impl Lowerer<'_> {
         }
         let (b, result) = (self.code.share(b, width(ty)), self.code.temporary(width(ty)));
         self.code.emit(Stmt::Set(result, a.with(divide, &b)));
-        self.rarely(b.with(instruction(Operator::Equal, ty), &zero), |this| {
-            this.code.emit(Stmt::Set(result, zero))
-        });
+        // One test of its bits is shorter than a comparison of floats.
+        let is_zero = match ty {
+            Type::Float => b.apply(Op::I32ReinterpretF32).with(Op::I32And, i32::MAX).apply(Op::I32Eqz),
+            _ => b.with(Op::F64Eq, &zero),
+        };
+        self.rarely(is_zero, |this| this.code.emit(Stmt::Set(result, zero)));
         Expr::Local(result)
     }
 

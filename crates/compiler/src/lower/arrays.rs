@@ -46,6 +46,11 @@ impl Arrays {
         self.list.iter().filter_map(fixed).collect()
     }
 
+    pub fn element_of(&self, descriptor: u32) -> Option<Ty> {
+        let found = self.list.binary_search_by_key(&descriptor, |array| array.descriptor);
+        found.ok().map(|array| self.list[array].element)
+    }
+
     pub fn words(&self) -> impl Iterator<Item = Word> {
         self.names.keys().map(|&(_, word)| word)
     }

@@ -8,7 +8,7 @@ use super::expressions::Value;
 use super::{Located, Lowerer};
 use crate::Span;
 use crate::index::{SymbolId, SymbolKind};
-use crate::ir::{BlockId, Callee, Exit, Expr, Op, RoutineId, Stmt, Width};
+use crate::ir::{Access, BlockId, Callee, Exit, Expr, Op, RoutineId, Stmt, Width};
 use crate::syntax::ast::{Expression, Literal, Loop, Name, Operator, Statement, StatementKind, Word};
 
 /// A loop of fewer bytes of source is never cut into several routines.
@@ -127,7 +127,7 @@ impl Lowerer<'_> {
         let item = label
             .and_then(|name| self.find_label(name))
             .map_or(self.labels.first_data, |label| self.labels.list[label].data);
-        self.code.emit(Stmt::Store(Width::I32, DATA_CURSOR, Expr::I32(0), item.into()));
+        self.code.emit(Stmt::Store(Access::runtime(Width::I32, DATA_CURSOR), Expr::I32(0), item.into()));
     }
 
     pub fn jump(&mut self, name: Name, returns: bool) {
@@ -183,7 +183,8 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A test at the top is written again at the bottom, so that a turn takes one branch.
+    /// A test at the top is written again at the bottom, so that a turn takes one branch. One that multiplies
+    /// floats is not, since the body may want the same products.
     pub fn loop_statement(&mut self, kind: &Loop, body: &[Statement], whole: Span, last_line: Span) {
         let is_short = u32::from(whole.end - whole.start < SHORT_LOOP);
         let (top, end) = (self.code.new_block(), self.code.new_block());
@@ -191,7 +192,10 @@ impl Lowerer<'_> {
             self.assign(counter, first);
         }
         self.code.short_loops += is_short;
+        let test = self.code.new_block();
+        self.code.go_on_in(test);
         let enters = if matches!(kind, Loop::Until(_)) { Expr::I32(1) } else { self.loop_goes_on(kind) };
+        let multiplies = enters.any(&|part| matches!(part, Expr::Op(Op::F32Mul | Op::F64Mul, _)));
         self.code.branch(enters, [top, end], top);
         self.loop_ends.push(end);
         self.statements(body);
@@ -205,9 +209,13 @@ impl Lowerer<'_> {
             }
             _ => self.poll(),
         }
-        let again = self.loop_goes_on(kind);
+        let (again, targets) = match kind {
+            Loop::While(_) if multiplies => (Expr::I32(1), [test, end]),
+            Loop::Until(_) => (self.loop_goes_on(kind), [end, top]),
+            _ => (self.loop_goes_on(kind), [top, end]),
+        };
         self.code.short_loops -= is_short;
-        self.code.branch(again, if matches!(kind, Loop::Until(_)) { [end, top] } else { [top, end] }, end);
+        self.code.branch(again, targets, end);
     }
 
     /// For `until`, the condition that ends the loop instead.

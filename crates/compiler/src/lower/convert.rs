@@ -5,7 +5,7 @@ use sombre_abi::{Kind, Type};
 use super::Lowerer;
 use super::expressions::Value;
 use crate::Span;
-use crate::ir::{Expr, Op, Width};
+use crate::ir::{Expr, INTEGER_LIMIT, Op, Width};
 
 /// How a variable holds a value. Bytes and words take a dword, and are kept in range when stored.
 pub(super) fn width(basic: Type) -> Width {
@@ -80,7 +80,8 @@ impl Lowerer<'_> {
             (Width::F64, Width::I32) if to == Type::Dword => {
                 self.truncate_to_64(expr, from).apply(Op::I32WrapI64)
             }
-            (float @ (Width::F32 | Width::F64), Width::I32) => self.truncate_to_32(expr, float),
+            (Width::F32, Width::I32) => self.code.share(expr, Width::F32).apply(Op::Truncate),
+            (Width::F64, Width::I32) => self.truncate_to_32(expr),
             _ => expr,
         };
         let fits = from.is_unsigned() && from.size() <= to.size();
@@ -92,15 +93,10 @@ impl Lowerer<'_> {
     }
 
     /// What does not fit gives the lowest integer. Saturation already does that for large negative numbers.
-    fn truncate_to_32(&mut self, expr: Expr, float: Width) -> Expr {
-        let limit = -f64::from(i32::MIN);
-        let (less, limit, truncate) = match (&expr, float) {
-            (&Expr::F32(value), _) if f64::from(value.abs()) < limit => return Expr::I32(value as i32),
-            (_, Width::F32) => (Op::F32Lt, Expr::F32(limit as f32), Op::I32TruncSatF32S),
-            _ => (Op::F64Lt, Expr::F64(limit), Op::I32TruncSatF64S),
-        };
-        let value = self.code.share(expr, float);
-        value.clone().with(less, limit).choose(value.apply(truncate), i32::MIN)
+    fn truncate_to_32(&mut self, expr: Expr) -> Expr {
+        let value = self.code.share(expr, Width::F64);
+        let fits = value.clone().with(Op::F64Lt, Expr::F64(INTEGER_LIMIT.into()));
+        fits.choose(value.apply(Op::I32TruncSatF64S), i32::MIN)
     }
 
     fn truncate_to_64(&mut self, expr: Expr, from: Type) -> Expr {

@@ -19,6 +19,8 @@ pub(super) struct Value {
     pub is_owned: bool,
     /// For a string: it is a literal or comes from `mid$` or `chr$`, so one character has one address.
     pub is_lasting: bool,
+    /// For a string: it comes straight from `mid$` or `chr$`, so it equals another such only at the same address.
+    pub is_character: bool,
     /// Whether it comes straight from an array, which changes the type of some operations.
     pub is_element: bool,
     /// A fault in it has been reported, so it fits anywhere.
@@ -29,7 +31,16 @@ pub(super) struct Value {
 
 impl Value {
     pub fn new(expr: Expr, ty: Type) -> Self {
-        Self { expr, ty, is_owned: false, is_lasting: false, is_element: false, is_bad: false, literal: None }
+        Self {
+            expr,
+            ty,
+            is_owned: false,
+            is_lasting: false,
+            is_character: false,
+            is_element: false,
+            is_bad: false,
+            literal: None,
+        }
     }
 
     pub fn integer(expr: impl Into<Expr>) -> Self {
@@ -115,7 +126,7 @@ impl Lowerer<'_> {
 
     fn snapshot(&mut self, value: Value) -> Value {
         match value.ty {
-            Type::String if value.literal.is_none() => self.own(value),
+            Type::String if value.literal.is_none() && !value.is_character => self.own(value),
             ty => Value { expr: self.code.snapshot(value.expr, width(ty)), ..value },
         }
     }

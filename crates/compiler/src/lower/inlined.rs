@@ -1,13 +1,15 @@
 //! Commands that become a few instructions. For rare cases and errors they call the real command.
 
 use sombre_abi::layout::string::{BYTES, LENGTH};
-use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, LAST_MEMBLOCK, MEMBLOCKS, RANDOM, array};
+use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, LAST_MEMBLOCK, MEMBLOCKS, array};
 use sombre_abi::{Inline, Type};
 
 use super::Lowerer;
 use super::convert::{stored_width, width};
 use super::expressions::Value;
-use crate::ir::{Expr, Op, Stmt, Width};
+use super::helpers::Helper;
+use super::maths::wrap_angle;
+use crate::ir::{Access, Expr, Op, Region, Stmt, Width};
 
 fn character(code: Expr) -> Expr {
     code.with(Op::I32Mul, CHARACTER_SIZE).with(Op::I32Add, CHARACTERS)
@@ -31,38 +33,54 @@ impl Lowerer<'_> {
             Inline::Rgb => (0..3)
                 .fold(Expr::I32(255), |colour, at| colour.with(Op::I32Shl, 8).with(Op::I32Or, low_byte(at))),
             Inline::RgbPart(shift) => argument(0).with(Op::I32ShrU, i32::from(shift)).with(Op::I32And, 255),
-            Inline::Rnd => self.random(command, argument(0)),
-            Inline::ArrayCount => match argument(0) {
-                Expr::I32(descriptor) => {
-                    Expr::Cell(descriptor as u32 + array::COUNT, Width::I32).with(Op::I32Sub, 1)
-                }
-                faulty => faulty,
-            },
-            Inline::Len => argument(0).load(Width::I32, LENGTH),
+            Inline::Rnd => self.random(argument(0)),
+            Inline::Sin => self.call_helper(Helper::Sin, [argument(0)]),
+            Inline::Cos => self.call_helper(Helper::Cos, [argument(0)]),
+            Inline::WrapValue => wrap_angle(argument(0)),
+            Inline::ArrayCount => descriptor_cell(argument(0), array::COUNT).with(Op::I32Sub, 1),
+            Inline::ArrayIndexValid => descriptor_cell(argument(0), array::CURRENT)
+                .with(Op::I32LtU, descriptor_cell(argument(0), array::COUNT)),
+            Inline::List(change) => {
+                self.change_list(change, command, &shared);
+                Expr::I32(0)
+            }
+            Inline::Left | Inline::Right => self.end_of_string(inline == Inline::Right, command, &shared),
+            Inline::Len => argument(0).load(Access::text(Width::I32, LENGTH)),
             Inline::Chr => character(low_byte(0)),
             Inline::Asc => {
-                let code = self.code.snapshot(argument(0).load(Width::U8, BYTES), Width::I32);
+                let code = self.code.snapshot(argument(0).load(Access::text(Width::U8, BYTES)), Width::I32);
                 self.unless(code.clone().apply(Op::I32Eqz), command, &shared, code)
             }
             Inline::Mid => {
-                let index = argument(1).with(Op::I32Sub, 1);
-                let inside = index.clone().with(Op::I32LtU, argument(0).load(Width::I32, LENGTH));
-                // Outside the string this reads the empty string's first byte, which like a wide character is 0.
-                let code = inside.choose(argument(0).with(Op::I32Add, index), 0).load(Width::U8, BYTES);
-                let code = self.code.snapshot(code, Width::I32);
+                let (index, code) = (argument(1).with(Op::I32Sub, 1), self.code.temporary(Width::I32));
+                let is_outside =
+                    index.clone().with(Op::I32GeU, argument(0).load(Access::text(Width::I32, LENGTH)));
+                let byte = argument(0).with(Op::I32Add, index).load(Access::text(Width::U8, BYTES));
+                // A wide character's byte is 0 too.
+                let [outside, inside] = [0.into(), byte]
+                    .map(|value| move |this: &mut Self| this.code.emit(Stmt::Set(code, value)));
+                self.either(is_outside, true, outside, inside);
+                let code = Expr::Local(code);
                 self.unless(code.clone().apply(Op::I32Eqz), command, &shared, character(code))
             }
+            Inline::MemblockEntry(offset) => {
+                let entry = memblock_entry(&shared[0]);
+                self.fail_if(entry[0].clone().apply(Op::I32Eqz), |this| {
+                    this.call_command(command, shared.clone())
+                });
+                entry[usize::from(offset / 4)].clone()
+            }
             Inline::Peek(ty) => {
-                let address = self.memblock_address(command, &shared, ty);
-                self.code.snapshot(address.load(stored_width(ty), 0), width(ty))
+                let (access, address) = self.memblock_access(command, &shared, ty);
+                self.code.snapshot(address.load(access), width(ty))
             }
             Inline::Poke(ty) => {
                 if ty.size() < 4 {
                     let too_large = argument(2).with(Op::I32GtU, (1 << (8 * ty.size())) - 1);
                     self.fail_if(too_large, |this| this.call_command(command, shared.clone()));
                 }
-                let address = self.memblock_address(command, &shared, ty);
-                self.code.emit(Stmt::Store(stored_width(ty), 0, address, argument(2)));
+                let (access, address) = self.memblock_access(command, &shared, ty);
+                self.code.emit(Stmt::Store(access, address, argument(2)));
                 Expr::I32(0)
             }
         };
@@ -70,14 +88,19 @@ impl Lowerer<'_> {
             Some(text) => self.read_from_strings(result, [text]),
             None => result,
         };
-        // The strings of `mid$` and `chr$` live for ever, so they need no reference.
         let ty = self.commands.signatures[command].returns.unwrap_or(Type::Integer);
-        Value { is_lasting: ty == Type::String, ..Value::new(result, ty) }
+        match inline {
+            // Their strings live for ever, so they need no reference.
+            Inline::Mid | Inline::Chr => {
+                Value { is_lasting: true, is_character: true, ..Value::new(result, ty) }
+            }
+            _ => Value::result(result, ty),
+        }
     }
 
     /// `usual`, unless the case is `rare` and the real command must answer.
-    fn unless(&mut self, rare: Expr, command: usize, arguments: &[Expr], usual: Expr) -> Expr {
-        let result = self.code.temporary(Width::I32);
+    pub fn unless(&mut self, rare: Expr, command: usize, arguments: &[Expr], usual: Expr) -> Expr {
+        let result = self.code.temporary(self.commands.signatures[command].returns.map_or(Width::I32, width));
         self.code.emit(Stmt::Set(result, usual));
         self.rarely(rare, |this| {
             let answer = this.call_command(command, arguments.to_vec());
@@ -87,37 +110,34 @@ impl Lowerer<'_> {
     }
 
     /// A memblock that does not exist has the size 0, so one comparison finds that too.
-    fn memblock_address(&mut self, command: usize, arguments: &[Expr], ty: Type) -> Expr {
-        let report = |this: &mut Self| this.call_command(command, arguments.to_vec());
+    fn memblock_access(&mut self, command: usize, arguments: &[Expr], ty: Type) -> (Access, Expr) {
         let (number, position) = (&arguments[0], &arguments[1]);
-        // There is no memblock 0, so its entry serves for every illegal number.
-        let entry = number.clone().with(Op::I32GtU, LAST_MEMBLOCK).choose(0, number).with(Op::I32Mul, 8);
-        let [start, size] = [0, 4].map(|offset| match entry.clone().with(Op::I32Add, offset) {
-            Expr::I32(known) => Expr::Cell(MEMBLOCKS + known as u32, Width::I32),
-            offset => offset.apply(Op::MemblockTable),
-        });
-        let spare = ty.size() - 1;
-        let positions = match spare {
+        let [start, size] = memblock_entry(number);
+        let positions = match ty.size() - 1 {
             0 => size,
-            _ => size.clone().with(Op::I32GtU, spare).choose(size.with(Op::I32Sub, spare), 0),
+            spare => size.clone().with(Op::I32GtU, spare).choose(size.with(Op::I32Sub, spare), 0),
         };
-        self.fail_if(position.clone().with(Op::I32GeU, positions), report);
-        start.with(Op::I32Add, position)
+        self.fail_if(position.clone().with(Op::I32GeU, positions), |this| {
+            this.call_command(command, arguments.to_vec())
+        });
+        let region =
+            if let Expr::I32(number) = *number { Region::Memblock(number as u32) } else { Region::AnyBlock };
+        (Access { width: stored_width(ty), offset: 0, region }, start.with(Op::I32Add, position))
     }
+}
 
-    /// With a constant limit, the number of draws is known and the division is by a constant.
-    fn random(&mut self, command: usize, limit: Expr) -> Expr {
-        let Expr::I32(limit @ 1..) = limit else { return self.call_command(command, [limit]) };
-        let mut sum = Expr::I32(0);
-        for weight in sombre_abi::random::weights(limit) {
-            let state = Expr::Cell(RANDOM, Width::I32).with(Op::I32Mul, sombre_abi::random::MULTIPLIER);
-            let state = self.code.snapshot(state.with(Op::I32Add, sombre_abi::random::INCREMENT), Width::I32);
-            self.code.emit(Stmt::SetCell(RANDOM, Width::I32, state.clone()));
-            sum = sum.with(
-                Op::I32Add,
-                state.with(Op::I32ShrU, 16).with(Op::I32And, 0x7fff).with(Op::I32Mul, weight),
-            );
-        }
-        sum.with(Op::I32RemU, limit as u32 + 1)
+/// Its start and its size. There is no memblock 0, so that entry serves for every illegal number.
+fn memblock_entry(number: &Expr) -> [Expr; 2] {
+    let entry = number.clone().with(Op::I32GtU, LAST_MEMBLOCK).choose(0, number).with(Op::I32Mul, 8);
+    [MEMBLOCKS, MEMBLOCKS + 4].map(|offset| match entry {
+        Expr::I32(known) => Expr::Cell(offset + known as u32, Width::I32),
+        _ => entry.load(Access { width: Width::I32, offset, region: Region::MemblockTable }),
+    })
+}
+
+fn descriptor_cell(descriptor: Expr, offset: u32) -> Expr {
+    match descriptor {
+        Expr::I32(descriptor) => Expr::Cell(descriptor as u32 + offset, Width::I32),
+        faulty => faulty,
     }
 }

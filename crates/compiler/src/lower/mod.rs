@@ -9,25 +9,30 @@ mod control;
 mod convert;
 mod expressions;
 mod functions;
+mod helpers;
 mod inlined;
 mod lints;
+mod lists;
+mod maths;
 mod places;
+mod pointers;
 mod records;
 mod select;
 mod statements;
+mod string_operators;
 mod strings;
 mod unknown;
 mod variables;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sombre_abi::Service;
+use sombre_abi::{Kind, Service};
 
 use self::arrays::Arrays;
 use self::builder::Builder;
 use self::control::Labels;
 use self::functions::Functions;
+pub(crate) use self::helpers::HELPERS;
 use self::records::Records;
-pub(crate) use self::strings::HELPERS;
 use self::variables::Variables;
 use crate::diagnostic::Diagnostics;
 use crate::index::Index;
@@ -67,6 +72,8 @@ struct Lowerer<'a> {
     logical_not: bool,
     /// Where `exit` leads, innermost last.
     loop_ends: Vec<BlockId>,
+    /// How many uses of a pointer have been lowered.
+    pointer_uses: u32,
 }
 
 pub(crate) fn lower(
@@ -98,8 +105,9 @@ pub(crate) fn lower(
         calls_function: false,
         logical_not: false,
         loop_ends: Vec::new(),
+        pointer_uses: 0,
     };
-    lowerer.write_string_helpers();
+    lowerer.write_helpers();
     let statements = all_statements(program);
     lowerer.variables.counted = characters::counted_variables(&statements, &program.functions);
     lowerer.declare_records(&program.types);
@@ -208,17 +216,16 @@ impl<'a> Lowerer<'a> {
         result.map_or(Expr::I32(0), Expr::Local)
     }
 
-    /// Calls a command with arguments that already have its parameters' types.
+    /// Calls a service or an inlined command, with arguments that already have its parameters' types.
+    /// Of cells, those change only an array's.
     fn call_command(&mut self, number: usize, arguments: impl IntoIterator<Item = Expr>) -> Expr {
         let signature = &self.commands.signatures[number];
         let widths = signature.parameters.iter().map(|parameter| convert::argument_width(parameter.kind));
         let arguments =
             arguments.into_iter().zip(widths).map(|(argument, width)| (argument, width, None)).collect();
-        self.emit_call(
-            Callee::Command { number, mutates: signature.mutates },
-            arguments,
-            signature.returns.map(convert::width),
-        )
+        let mutates =
+            signature.mutates && signature.parameters.iter().any(|parameter| parameter.kind == Kind::Array);
+        self.emit_call(Callee::Command { number, mutates }, arguments, signature.returns.map(convert::width))
     }
 
     fn call_service(&mut self, service: Service, arguments: impl IntoIterator<Item = Expr>) -> Expr {

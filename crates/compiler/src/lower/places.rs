@@ -1,14 +1,13 @@
 //! Where values are kept, and the code that reads and writes them.
 
-use sombre_abi::layout::POINTER_RANGES;
-use sombre_abi::{Service, Type};
+use sombre_abi::Type;
 
 use super::Lowerer;
 use super::convert::{stored_width, width};
 use super::expressions::Value;
 use super::records::Ty;
 use crate::Span;
-use crate::ir::{Expr, Local, Op, Stmt, Width};
+use crate::ir::{Access, Expr, Local, Region, Stmt, Width};
 use crate::syntax::ast::{Expression, ExpressionKind, Path};
 
 #[derive(Clone, Debug)]
@@ -16,8 +15,8 @@ pub(super) enum Location {
     Cell(u32),
     /// The first of one local for each value inside.
     Local(Local),
-    /// An address that has been checked, and an offset.
-    Memory(Expr, u32),
+    /// An address that has been checked, an offset, and the descriptor of its array if it lies in one.
+    Memory(Expr, u32, Option<u32>),
     /// An array, an index that has not been checked yet, and an offset.
     Element(usize, Expr, u32),
     /// An address from the program, not checked yet.
@@ -37,12 +36,17 @@ impl Place {
         let location = match self.location.clone() {
             Location::Cell(address) => Location::Cell(address + offset),
             Location::Local(first) => Location::Local(first + leaf),
-            Location::Memory(address, start) => Location::Memory(address, start + offset),
+            Location::Memory(address, start, array) => Location::Memory(address, start + offset, array),
             Location::Element(array, index, start) => Location::Element(array, index, start + offset),
             pointer @ Location::Pointer(_) => pointer,
         };
         Self { ty, location, variable: self.variable }
     }
+}
+
+fn access(basic: Type, offset: u32, array: Option<u32>) -> Access {
+    let region = array.map_or(Region::AnyBlock, |array| Region::Field { array, offset });
+    Access { width: stored_width(basic), offset, region }
 }
 
 impl Lowerer<'_> {
@@ -91,19 +95,14 @@ impl Lowerer<'_> {
     /// Makes the checks that an access needs.
     pub fn checked(&mut self, place: Place) -> Place {
         let location = match place.location {
-            Location::Element(array, index, offset) => {
-                Location::Memory(self.element_address(array, index), offset)
-            }
+            Location::Element(array, index, offset) => Location::Memory(
+                self.element_address(array, index),
+                offset,
+                Some(self.arrays.list[array].descriptor),
+            ),
             Location::Pointer(address) => {
-                let misses = |range: u32| {
-                    let [start, length] = [range, range + 4].map(|at| Expr::I32(0).load(Width::I32, at));
-                    address.clone().with(Op::I32Sub, start).with(Op::I32GeU, length)
-                };
-                let both_miss = misses(POINTER_RANGES).with(Op::I32And, misses(POINTER_RANGES + 8));
-                self.rarely(both_miss, |this| {
-                    _ = this.call_service(Service::ReachPointer, [address.clone()])
-                });
-                Location::Memory(address, 0)
+                self.check_pointer(&address);
+                Location::Memory(address, 0, None)
             }
             checked => checked,
         };
@@ -138,7 +137,7 @@ impl Lowerer<'_> {
         let expr = match self.checked(place).location {
             Location::Cell(address) => Expr::Cell(address, width(basic)),
             Location::Local(local) => Expr::Local(local),
-            Location::Memory(address, offset) => Expr::Load(stored_width(basic), offset, Box::new(address)),
+            Location::Memory(address, offset, array) => address.load(access(basic, offset, array)),
             Location::Element(..) | Location::Pointer(_) => unreachable!("the place has been checked"),
         };
         Value { is_element, is_lasting, ..Value::new(expr, basic) }
@@ -152,7 +151,9 @@ impl Lowerer<'_> {
         let statement = match self.checked(place).location {
             Location::Cell(address) => Stmt::SetCell(address, width(basic), value),
             Location::Local(local) => Stmt::Set(local, value),
-            Location::Memory(address, offset) => Stmt::Store(stored_width(basic), offset, address, value),
+            Location::Memory(address, offset, array) => {
+                Stmt::Store(access(basic, offset, array), address, value)
+            }
             Location::Element(..) | Location::Pointer(_) => unreachable!("the place has been checked"),
         };
         self.code.emit(statement);

@@ -1,88 +1,114 @@
-//! Strings: counting references, joining and comparing. The common cases need no call to the runtime.
+//! Strings: counting references, joining and cutting. The common cases need no call to the runtime.
 
-use sombre_abi::layout::string::{BYTES, CAPACITY, LENGTH, REFERENCES, SLACK, SMALL, WIDE, narrow};
+use sombre_abi::layout::string::{BYTES, CAPACITY, LENGTH, REFERENCES, SLACK, SMALL, WIDE};
 use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, FREE_STRINGS};
 use sombre_abi::{Service, Type};
 
 use super::Lowerer;
-use super::builder::Builder;
 use super::expressions::Value;
+use super::helpers::Helper;
 use super::places::Place;
-use crate::Span;
-use crate::ir::{Callee, Exit, Expr, Op, Stmt, Width};
+use crate::ir::{Access, Expr, Op, Stmt, Width};
 use crate::syntax::ast::{Expression, ExpressionKind, Operator};
-
-/// The compiler's own routines, by their numbers. They are inlined where that pays, like any others.
-#[derive(Clone, Copy)]
-enum Helper {
-    Release,
-    AppendToCopy,
-    Append,
-    AppendCharacter,
-}
-
-/// How many routines are helpers. They touch no cell.
-pub(crate) const HELPERS: usize = Helper::AppendCharacter as usize + 1;
 
 /// The empty string is released without ever having been retained, so its count starts far from 0 and 1.
 const EMPTY_REFERENCES: u32 = 1 << 30;
 
 fn field(text: &Expr, offset: u32) -> Expr {
-    text.load(Width::I32, offset)
+    text.load(Access::runtime(Width::I32, offset))
 }
 
 fn set_field(text: &Expr, offset: u32, value: impl Into<Expr>) -> Stmt {
-    Stmt::Store(Width::I32, offset, text.clone(), value.into())
+    Stmt::Store(Access::runtime(Width::I32, offset), text.clone(), value.into())
 }
 
-fn bytes_at(text: &Expr, position: impl Into<Expr>) -> Expr {
-    text.clone().with(Op::I32Add, position).with(Op::I32Add, BYTES)
+/// Copies 16 characters. Each side is a string and a position in it.
+fn copy_vector(to: (&Expr, Expr), from: (&Expr, Expr)) -> Stmt {
+    let [to, from] = [to, from].map(|(text, position)| text.clone().with(Op::I32Add, position));
+    let access = Access::runtime(Width::Vector, BYTES);
+    Stmt::Store(access, to, from.load(access))
+}
+
+fn first_free() -> Expr {
+    field(&FREE_STRINGS.into(), 0)
 }
 
 impl Lowerer<'_> {
+    /// Those that join leave the result in their first parameter.
     pub fn write_string_helpers(&mut self) {
         self.statics.cells.push((REFERENCES, EMPTY_REFERENCES));
-        let (first, second, free_list) = (&Expr::Local(0), &Expr::Local(1), &Expr::from(FREE_STRINGS));
-        self.helper(1, |this| this.release_in_line(first));
-        self.helper(2, |this| {
-            let copy = this.code.snapshot(field(free_list, 0), Width::I32);
+        self.write_helper(Helper::Release, [Width::I32], |this, [text]| {
+            this.release_in_line(text);
+            None
+        });
+        self.write_helper(Helper::AppendToCopy, [Width::I32; 2], |this, [first, second]| {
+            let copy = this.code.snapshot(first_free(), Width::I32);
             let in_runtime = |this: &mut Self| {
                 let joined = this.call_service(Service::Append, [first.clone(), second.clone()]);
                 this.code.emit(Stmt::Set(0, joined));
             };
             this.append_if_short(&copy, [SMALL.into(), copy.clone().apply(Op::I32Eqz)], in_runtime, |this| {
-                this.code.emit(set_field(free_list, 0, field(&copy, REFERENCES)));
-                this.code.emit(set_field(&copy, REFERENCES, 1));
+                this.take_first_free(&copy);
                 for position in (0..SMALL).step_by(SLACK as usize) {
-                    this.code.emit(Stmt::CopyVector(bytes_at(&copy, position), bytes_at(first, position)));
+                    this.code.emit(copy_vector((&copy, position.into()), (first, position.into())));
                 }
             });
+            Some((first.clone(), Width::I32))
         });
-        self.helper(2, |this| {
+        self.write_helper(Helper::Append, [Width::I32; 2], |this, [first, _]| {
             let is_shared = field(first, REFERENCES).with(Op::I32Ne, 1);
-            let to_copy = |this: &mut Self| {
-                let joined = this.call_helper(Helper::AppendToCopy, [first.clone(), second.clone()]);
-                this.code.emit(Stmt::Set(0, joined));
-            };
-            this.append_if_short(first, [field(first, CAPACITY), is_shared], to_copy, |_| {});
+            this.append_if_short(first, [field(first, CAPACITY), is_shared], Self::append_to_copy, |_| {});
+            Some((first.clone(), Width::I32))
         });
-        self.helper(2, |this| this.append_character(first, second));
+        self.write_helper(Helper::AppendCharacter, [Width::I32; 2], |this, [first, second]| {
+            this.append_character(first, second);
+            Some((first.clone(), Width::I32))
+        });
+    }
+
+    /// Inside a helper: joins its two strings the slower way.
+    fn append_to_copy(&mut self) {
+        let joined = self.call_helper(Helper::AppendToCopy, [Expr::Local(0), Expr::Local(1)]);
+        self.code.emit(Stmt::Set(0, joined));
+    }
+
+    fn take_first_free(&mut self, block: &Expr) {
+        self.code.emit(set_field(&FREE_STRINGS.into(), 0, field(block, REFERENCES)));
+        self.code.emit(set_field(block, REFERENCES, 1));
+    }
+
+    /// `left$`, or `right$`, which needs no call for a piece that one vector holds.
+    pub fn end_of_string(&mut self, is_right: bool, command: usize, arguments: &[Expr]) -> Expr {
+        let (text, count, result) = (&arguments[0], &arguments[1], self.code.temporary(Width::I32));
+        let (length, piece) = (field(text, LENGTH), &Expr::Local(result));
+        self.code.emit(Stmt::Set(result, first_free()));
+        let obstacle = (field(text, WIDE).with(Op::I32Or, piece.clone().apply(Op::I32Eqz)))
+            .with(Op::I32Or, count.clone().with(Op::I32Sub, 1).with(Op::I32GeU, SLACK))
+            .with(Op::I32Or, count.clone().with(Op::I32GtU, &length));
+        let in_runtime = |this: &mut Self| {
+            let made = this.call_command(command, arguments.to_vec());
+            this.code.emit(Stmt::Set(result, made));
+        };
+        self.either(obstacle, true, in_runtime, |this| {
+            this.take_first_free(piece);
+            let start = if is_right { length.with(Op::I32Sub, count) } else { Expr::I32(0) };
+            this.code.emit(copy_vector((piece, 0.into()), (text, start)));
+            this.code.emit(set_field(piece, LENGTH, count));
+        });
+        piece.clone()
     }
 
     /// Inside a helper: as `Append`, and quicker if `second` is one of the strings of one character.
     fn append_character(&mut self, first: &Expr, second: &Expr) {
         let length = self.code.snapshot(field(first, LENGTH), Width::I32);
-        let in_general = |this: &mut Self| {
-            let joined = this.call_helper(Helper::AppendToCopy, [first.clone(), second.clone()]);
-            this.code.emit(Stmt::Set(0, joined));
-        };
         let past_first = second.clone().with(Op::I32Sub, CHARACTERS + CHARACTER_SIZE);
         let obstacle = (field(first, REFERENCES).with(Op::I32Xor, 1).with(Op::I32Or, field(first, WIDE)))
             .with(Op::I32Or, length.clone().with(Op::I32GeU, field(first, CAPACITY)))
             .with(Op::I32Or, past_first.with(Op::I32GeU, 255 * CHARACTER_SIZE));
-        self.either(obstacle, true, in_general, |this| {
+        self.either(obstacle, true, Self::append_to_copy, |this| {
             let end = first.clone().with(Op::I32Add, &length);
-            this.code.emit(Stmt::Store(Width::U8, BYTES, end, second.load(Width::U8, BYTES)));
+            let character = Access::runtime(Width::U8, BYTES);
+            this.code.emit(Stmt::Store(character, end, second.load(character)));
             this.code.emit(set_field(first, LENGTH, length.with(Op::I32Add, 1)));
         });
     }
@@ -91,9 +117,8 @@ impl Lowerer<'_> {
         let left = self.code.snapshot(field(text, REFERENCES).with(Op::I32Sub, 1), Width::I32);
         self.code.emit(set_field(text, REFERENCES, &left));
         let recycle = |this: &mut Self| {
-            let free_list = &Expr::from(FREE_STRINGS);
-            this.code.emit(set_field(text, REFERENCES, field(free_list, 0)));
-            this.code.emit(set_field(free_list, 0, text));
+            this.code.emit(set_field(text, REFERENCES, first_free()));
+            this.code.emit(set_field(&FREE_STRINGS.into(), 0, text));
         };
         let free = |this: &mut Self| _ = this.call_service(Service::FreeString, [text.clone()]);
         let is_large = field(text, CAPACITY).with(Op::I32Ne, SMALL);
@@ -124,7 +149,7 @@ impl Lowerer<'_> {
             otherwise,
             |this| {
                 prepare(this);
-                this.code.emit(Stmt::CopyVector(bytes_at(target, start), bytes_at(second, 0)));
+                this.code.emit(copy_vector((target, start), (second, 0.into())));
                 this.code.emit(set_field(target, LENGTH, total));
                 if target != first {
                     this.release_in_line(first);
@@ -132,25 +157,6 @@ impl Lowerer<'_> {
                 }
             },
         );
-    }
-
-    /// Adds the next helper. One with two parameters returns what it leaves in the first.
-    fn helper(&mut self, parameters: usize, write: impl FnOnce(&mut Self)) {
-        self.code.routine.locals = vec![Width::I32; parameters];
-        write(self);
-        let result = (parameters == 2).then_some(Width::I32);
-        let routine = std::mem::replace(&mut self.code, Builder::new())
-            .finish(Exit::Return(result.map(|_| Expr::Local(0))));
-        self.routines.push(crate::ir::Routine { parameters, result, ..routine });
-    }
-
-    fn call_helper<const COUNT: usize>(&mut self, helper: Helper, arguments: [Expr; COUNT]) -> Expr {
-        let result = self.routines[helper as usize].result;
-        self.emit_call(
-            Callee::Routine(helper as usize),
-            arguments.map(|argument| (argument, Width::I32, None)).into(),
-            result,
-        )
     }
 
     pub fn release_string(&mut self, text: Expr) {
@@ -193,59 +199,6 @@ impl Lowerer<'_> {
         Value::result(joined, Type::String)
     }
 
-    pub fn string_operator(
-        &mut self,
-        operator: Operator,
-        left: Value,
-        right: Value,
-        spans: [Span; 2],
-    ) -> Value {
-        if operator != Operator::Add && !operator.compares() {
-            let span = spans[usize::from(left.ty != Type::String)];
-            self.diagnostics.error(span, "this is a string, which can only be joined with `+` or compared");
-            return Value::bad(Type::Integer);
-        }
-        let [left, right] = [(left, spans[0]), (right, spans[1])]
-            .map(|(value, span)| self.convert(value, Type::String, span));
-        if left.is_bad || right.is_bad {
-            return Value::bad(Type::Integer);
-        }
-        let test = match operator {
-            Operator::Add => return self.join(left, right),
-            Operator::Equal => self.strings_equal(&left, &right),
-            Operator::NotEqual => self.strings_equal(&left, &right).apply(Op::I32Eqz),
-            _ => {
-                let order =
-                    self.call_service(Service::CompareStrings, [left.expr.clone(), right.expr.clone()]);
-                self.binary(operator, Value::integer(order), Value::integer(0), spans).expr
-            }
-        };
-        Value::integer(self.read_from_strings(test, [left, right]))
-    }
-
-    pub fn strings_equal(&mut self, left: &Value, right: &Value) -> Expr {
-        for (text, other) in [(left, right), (right, left)] {
-            let literal = other.literal.map(|word| self.text(word).chars().map(narrow).collect::<Vec<u8>>());
-            if let Some(bytes) = literal.filter(|bytes| bytes.len() <= 16 && !bytes.contains(&0)) {
-                if text.is_lasting && bytes.len() == 1 {
-                    return text.expr.clone().with(Op::I32Eq, &other.expr);
-                }
-                return equals_bytes(&self.code.share(text.expr.clone(), Width::I32), &bytes);
-            }
-        }
-        let [a, b] = [left, right].map(|text| self.code.share(text.expr.clone(), Width::I32));
-        let same = |width, offset| a.load(width, offset).with(Op::I32Eq, b.load(width, offset));
-        let equal = self.code.temporary(Width::I32);
-        self.code.emit(Stmt::Set(equal, a.clone().with(Op::I32Eq, &b)));
-        let may_be_equal = same(Width::I32, LENGTH).with(Op::I32And, same(Width::U8, BYTES));
-        let compare = |this: &mut Self| {
-            let order = this.call_service(Service::CompareStrings, [a.clone(), b.clone()]);
-            this.code.emit(Stmt::Set(equal, order.apply(Op::I32Eqz)));
-        };
-        self.rarely(may_be_equal.with(Op::I32GtU, Expr::Local(equal)), compare);
-        Expr::Local(equal).with(Op::I32Ne, 0)
-    }
-
     /// Lowers `a$ = a$ + …` so that the string grows in place. False, with nothing done, for any other value.
     pub fn append_in_place(&mut self, place: &Place, target: &Expression, value: &Expression) -> bool {
         let (ExpressionKind::Path(path), ExpressionKind::Chain(operands, operators)) =
@@ -283,17 +236,4 @@ impl Lowerer<'_> {
         self.store_raw(place, Type::String, joined.expr);
         true
     }
-}
-
-/// A wide string has a zero among its bytes, so it never passes.
-fn equals_bytes(text: &Expr, bytes: &[u8]) -> Expr {
-    let same_length = field(text, LENGTH).with(Op::I32Eq, bytes.len() as u32);
-    bytes.chunks(4).zip((BYTES..).step_by(4)).fold(same_length, |all, (chunk, offset)| {
-        let wanted = chunk.iter().rfold(0, |dword, &byte| dword << 8 | u32::from(byte));
-        let found = match chunk.len() {
-            1 => text.load(Width::U8, offset),
-            length => field(text, offset).with(Op::I32And, u32::MAX >> (32 - 8 * length)),
-        };
-        all.with(Op::I32And, found.with(Op::I32Eq, wanted))
-    })
 }

@@ -138,7 +138,7 @@ fn locals_of(expr: &mut Expr) -> Option<FxHashSet<Local>> {
     let mut locals = Some(FxHashSet::default());
     expr.visit(&mut |part| match (&*part, &mut locals) {
         (Expr::Local(local), Some(locals)) => _ = locals.insert(*local),
-        (Expr::Cell(..) | Expr::Load(..) | Expr::Op(Op::MemblockTable | Op::Observe, _), _) => locals = None,
+        (Expr::Cell(..) | Expr::Load(..) | Expr::Op(Op::Observe, _), _) => locals = None,
         _ => {}
     });
     locals

@@ -6,7 +6,7 @@ use sombre_abi::Service;
 use sombre_abi::layout::array::{COUNT, DATA, DIMENSIONS, STRIDES, Shape};
 
 use crate::Commands;
-use crate::ir::{Call, Callee, Expr, Op, Program, Stmt, Width};
+use crate::ir::{Access, Call, Callee, Expr, Op, Program, Stmt, Width};
 
 /// Gives the cell of each placed array's count, and what it will hold.
 pub fn place(program: &mut Program, commands: &Commands) -> FxHashMap<u32, u32> {
@@ -27,18 +27,18 @@ pub fn place(program: &mut Program, commands: &Commands) -> FxHashMap<u32, u32> 
         shapes.insert(array.descriptor, shape);
     }
     // The index has been checked, so moving the array's address into the offset cannot wrap.
-    let fold_into_offset = |offset: &mut u32, address: &mut Expr| {
+    let fold_into_offset = |access: &mut Access, address: &mut Expr, _| {
         if let Expr::Op(Op::I32Add, operands) = address
             && let Expr::Cell(cell, _) = operands[0]
             && let Some(data) = constants.get(&cell)
         {
-            (*offset, *address) = (*offset + data, operands.swap_remove(1));
+            (access.offset, *address) = (access.offset + data, operands.swap_remove(1));
         }
     };
     let dim = commands.service(Service::Dim);
     for block in program.routines.iter_mut().flat_map(|routine| &mut routine.blocks) {
+        block.visit_accesses(fold_into_offset);
         block.visit_statements(|statement, _| match statement {
-            Stmt::Store(_, offset, address, _) => fold_into_offset(offset, address),
             Stmt::Call(Call { callee: Callee::Command { number, .. }, arguments, .. }) if *number == dim => {
                 if let Expr::I32(descriptor) = arguments[0].0
                     && let Some(shape) = shapes.get(&(descriptor as u32))
@@ -54,7 +54,6 @@ pub fn place(program: &mut Program, commands: &Commands) -> FxHashMap<u32, u32> 
             _ => {}
         });
         block.visit_exprs(|expr| match expr {
-            Expr::Load(_, offset, address) => fold_into_offset(offset, address),
             Expr::Cell(cell, _) if let Some(&value) = constants.get(cell) => *expr = value.into(),
             _ => {}
         });

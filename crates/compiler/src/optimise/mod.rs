@@ -3,9 +3,10 @@
 mod checks;
 mod counted;
 mod fixed_arrays;
+mod floats;
 pub mod flow;
 mod inline;
-mod linear;
+mod liveness;
 mod polls;
 mod profile;
 mod promote;
@@ -36,5 +37,7 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
         checks::remove_repeated(routine);
         selects::replace_short_branches(routine);
         counted::add_fast_copies(routine);
+        polls::write_out(routine, commands);
+        floats::save_around_rare_calls(routine);
     }
 }

@@ -1,12 +1,34 @@
-//! Takes the countdown out of inner loops that only compute and count their way to an end.
-//! Nothing can be seen while one runs, and the countdown's rare call would keep floats out of registers.
+//! The countdown by which a loop lets the runtime in now and then.
 
 use rustc_hash::FxHashSet;
+use sombre_abi::Service;
+use sombre_abi::layout::COUNTDOWN;
 
 use super::flow::Loops;
-use crate::ir::{BlockId, Call, Callee, Exit, Expr, Local, Op, Routine, Stmt};
+use crate::Commands;
+use crate::ir::{BlockId, Call, Callee, Exit, Expr, Local, Op, Routine, Stmt, Width};
 use crate::lower::HELPERS;
 
+pub fn write_out(routine: &mut Routine, commands: &Commands) {
+    let countdown = Expr::Cell(COUNTDOWN, Width::I32);
+    let callee = Callee::Command { number: commands.service(Service::LoopTurn), mutates: false };
+    for block in &mut routine.blocks {
+        for at in (0..block.statements.len()).rev() {
+            let Stmt::Poll(site) = block.statements[at] else { continue };
+            let count = Stmt::SetCell(COUNTDOWN, Width::I32, countdown.clone().with(Op::I32Sub, 1));
+            let then = vec![Stmt::Call(Call { callee, arguments: Vec::new(), result: None, site })];
+            let test = Stmt::If {
+                condition: countdown.clone().with(Op::I32LtS, 0),
+                then,
+                otherwise: Vec::new(),
+                rare: true,
+            };
+            block.statements.splice(at..=at, [count, test]);
+        }
+    }
+}
+
+/// Takes it out of inner loops that only compute and count their way to an end. Nothing can be seen while one runs.
 pub fn remove_needless(routine: &mut Routine) {
     let loops = Loops::new(&routine.blocks);
     for blocks in loops.inner_loops() {
@@ -18,10 +40,8 @@ pub fn remove_needless(routine: &mut Routine) {
     }
 }
 
-fn mentions(expr: &mut Expr, locals: &FxHashSet<Local>) -> bool {
-    let mut found = false;
-    expr.visit(&mut |part| found |= matches!(part, Expr::Local(local) if locals.contains(local)));
-    found
+fn mentions(expr: &Expr, locals: &FxHashSet<Local>) -> bool {
+    expr.any(&|part| matches!(part, Expr::Local(local) if locals.contains(local)))
 }
 
 /// Whether the loop calls nothing, and has a way out that depends on an integer which it steps.

@@ -2,7 +2,7 @@
 
 use sombre_abi::layout::PROFILE;
 
-use crate::ir::{Call, Callee, Expr, Op, Routine, Stmt, Width};
+use crate::ir::{Access, Call, Callee, Expr, Op, Routine, Stmt, Width};
 use crate::lower::HELPERS;
 
 pub fn mark_calls(routine: &mut Routine) {
@@ -17,7 +17,7 @@ pub fn mark_calls(routine: &mut Routine) {
                     continue;
                 }
             };
-            let set = |value| Stmt::Store(Width::I32, cell, Expr::I32(0), value);
+            let set = |value| Stmt::Store(Access::runtime(Width::I32, cell), Expr::I32(0), value);
             let observe = |local| Stmt::Set(local, Expr::from(cell).apply(Op::Observe));
             let marked = [observe(saved), set((mark as u32).into()), observe(unused)];
             block.statements.extend(marked.into_iter().chain([statement, set(Expr::Local(saved))]));

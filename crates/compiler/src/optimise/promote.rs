@@ -19,9 +19,8 @@ pub fn keep_cells_in_locals(routine: &mut Routine) {
     let mut weights = vec![0; routine.blocks.len()];
     for &block in loops.walk.preorder.iter().rev() {
         let mut weight = 1;
-        routine.blocks[block].visit_statements(|statement, rare| {
-            weight += if sees_cells(statement, rare) { LARGEST_LOOP } else { 1 }
-        });
+        routine.blocks[block]
+            .visit_statements(|statement, _| weight += if sees_cells(statement) { LARGEST_LOOP } else { 1 });
         weights[block] += weight;
         if let Some(around) = loops.around[block] {
             weights[around] += weights[block];
@@ -42,11 +41,10 @@ pub fn keep_cells_in_locals(routine: &mut Routine) {
     }
 }
 
-/// Commands on rare paths report an error, or deal with strings and pointers, which are not cells.
-fn sees_cells(statement: &Stmt, rare: bool) -> bool {
+fn sees_cells(statement: &Stmt) -> bool {
     match statement {
         Stmt::Call(Call { callee: Callee::Routine(callee), .. }) => *callee >= HELPERS,
-        Stmt::Call(Call { callee: Callee::Command { mutates, .. }, .. }) => *mutates && !rare,
+        Stmt::Call(Call { callee: Callee::Command { mutates, .. }, .. }) => *mutates,
         _ => false,
     }
 }

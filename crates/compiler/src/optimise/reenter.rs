@@ -1,9 +1,8 @@
 //! Browsers optimise a function once it proves busy, but use the result only from its next call on.
 //! So each turn of an outer loop becomes a tail call, and a main loop does not stay in first-draft code for ever.
 
-use rustc_hash::FxHashSet;
-
-use super::flow::{Loops, Walk, redirect};
+use super::flow::{Loops, redirect};
+use super::liveness::Liveness;
 use crate::ir::{Block, BlockId, Exit, Expr, Local, Routine, Stmt};
 
 /// Every local that lasts from block to block is passed along, so a routine with more is left alone.
@@ -25,8 +24,13 @@ pub fn call_outer_loops_anew(routines: &mut Vec<Routine>) {
         };
         let headers: Vec<BlockId> =
             loops.walk.preorder.iter().copied().filter(is_outer).take(MOST_LOOPS).collect();
-        let passed = live_at(&mut routine, &headers);
-        if headers.is_empty() || passed.len() > MOST_PASSED {
+        if headers.is_empty() {
+            continue;
+        }
+        let liveness = Liveness::new(&mut routine);
+        let is_live = |&local: &Local| headers.iter().any(|&header| liveness.at(header).has(local));
+        let passed: Vec<Local> = (0..routine.locals.len() as Local).filter(is_live).collect();
+        if passed.len() > MOST_PASSED {
             continue;
         }
         for (&header, target) in headers.iter().zip(first_new..) {
@@ -42,43 +46,6 @@ pub fn call_outer_loops_anew(routines: &mut Vec<Routine>) {
         routines.extend(headers.iter().map(|&header| starting_at(&routine, header, &passed)));
         routines[number] = routine;
     }
-}
-
-/// The locals whose values may be read after reaching any of the `blocks`.
-fn live_at(routine: &mut Routine, blocks: &[BlockId]) -> Vec<Local> {
-    let walk = Walk::new(&routine.blocks);
-    let mut sets = FxHashSet::default();
-    let mut pending = Vec::new();
-    for &number in walk.preorder.iter().filter(|_| !blocks.is_empty()) {
-        let block = &mut routine.blocks[number];
-        let mut read = |expr: &mut Expr, sets: &FxHashSet<_>| {
-            expr.visit(&mut |part| match *part {
-                Expr::Local(local) if !sets.contains(&(number, local)) => pending.push((number, local)),
-                _ => {}
-            });
-        };
-        for statement in &mut block.statements {
-            statement.visit(&mut |inner| inner.for_each_expr(&mut |expr| read(expr, &sets)));
-            sets.extend(statement.sets().map(|local| (number, local)));
-        }
-        if let Some(expr) = block.exit.expr_mut() {
-            read(expr, &sets);
-        }
-    }
-    let mut live = FxHashSet::default();
-    while let Some((block, local)) = pending.pop() {
-        if live.insert((block, local)) {
-            pending.extend(
-                walk.predecessors[block]
-                    .iter()
-                    .map(|&from| (from, local))
-                    .filter(|entry| !sets.contains(entry)),
-            );
-        }
-    }
-    (0..routine.locals.len() as Local)
-        .filter(|&local| blocks.iter().any(|&block| live.contains(&(block, local))))
-        .collect()
 }
 
 /// A copy that takes the `passed` locals as parameters and goes straight to `header`.

@@ -1,5 +1,7 @@
 //! Arrays as lists, stacks and queues. Each has a current element, which `name()` means.
 
+use sombre_abi::ListChange;
+
 use crate::{Array, Error, Machine, Result, commands};
 
 /// The current index of an array that has been walked past its top.
@@ -14,30 +16,35 @@ impl Machine {
     }
 
     /// Whether the current index is that of an element.
+    #[inlined(ArrayIndexValid)]
     fn array_index_valid(&self, array: Array) -> bool {
         array.current(&self.memory) < array.count(&self.memory)
     }
 
     /// Makes the first element current.
     #[name("array index to top", "array index to queue")]
+    #[inlined(List(ListChange::ToFirst))]
     fn array_index_to_top(&mut self, array: Array) {
         array.set_current(&mut self.memory, 0);
     }
 
     /// Makes the last element current.
     #[name("array index to bottom", "array index to stack")]
+    #[inlined(List(ListChange::ToLast))]
     fn array_index_to_bottom(&mut self, array: Array) {
         let last = self.array_count(array);
         array.set_current(&mut self.memory, last as u32);
     }
 
     /// Moves the current index on, at most to just past the last element.
+    #[inlined(List(ListChange::ToNext))]
     fn next_array_index(&mut self, array: Array) {
         let next = array.current(&self.memory).wrapping_add(1).min(array.count(&self.memory));
         array.set_current(&mut self.memory, next);
     }
 
     /// Moves the current index back, at most to just before the first element.
+    #[inlined(List(ListChange::ToPrevious))]
     fn previous_array_index(&mut self, array: Array) {
         let previous = (array.current(&self.memory) as i32 - 1).max(BEFORE_TOP as i32);
         array.set_current(&mut self.memory, previous as u32);
@@ -45,6 +52,7 @@ impl Machine {
 
     /// Adds one empty element, or `count`, at the end. The first of them becomes current.
     #[name("array insert at bottom", "add to stack", "add to queue")]
+    #[inlined(List(ListChange::AddLast))]
     fn array_insert_at_bottom(&mut self, array: Array, count: Option<i32>) -> Result {
         self.insert_elements(array, array.count(&self.memory), count)
     }
@@ -63,6 +71,7 @@ impl Machine {
     }
 
     /// Removes element `index`, or the current one, and moves later ones up. An empty array stays as it is.
+    #[inlined(List(ListChange::Remove))]
     fn array_delete_element(&mut self, array: Array, index: Option<i32>) -> Result {
         if self.is_list(array)? && array.count(&self.memory) > 0 {
             let index = self.existing_index(array, index.unwrap_or(array.current(&self.memory) as i32))?;
@@ -75,6 +84,7 @@ impl Machine {
     }
 
     /// Removes the last element. The one before it becomes current.
+    #[inlined(List(ListChange::RemoveLast))]
     fn remove_from_stack(&mut self, array: Array) -> Result {
         self.array_delete_element(array, Some(self.array_count(array)))?;
         self.array_index_to_bottom(array);
@@ -82,6 +92,7 @@ impl Machine {
     }
 
     /// Removes the first element. The next becomes current.
+    #[inlined(List(ListChange::RemoveFirst))]
     fn remove_from_queue(&mut self, array: Array) -> Result {
         self.array_delete_element(array, Some(0))?;
         self.array_index_to_top(array);

@@ -125,10 +125,16 @@ impl Machine {
         if b == 0.0 { 0.0 } else { a % b }
     }
 
-    /// Checks a pointer that lies outside the blocks last used.
-    #[service(ReachPointer)]
-    fn reach_pointer(&mut self, address: u32) -> Result {
-        self.memory.admit_pointer(address)
+    /// Puts the block that holds a dword at `address` first among those known, or else an empty range.
+    #[service(FindBlock)]
+    fn find_block(&mut self, address: u32) {
+        self.memory.admit_pointer(address);
+    }
+
+    /// A pointer that no block holds.
+    #[service(BadPointer)]
+    fn bad_pointer(&self, address: u32) -> Result {
+        self.memory.reach(address, 4).map(drop)
     }
 
     /// `read` into a number.

@@ -54,12 +54,14 @@ impl Machine {
 
     /// The first `count` characters, or all if there are fewer.
     #[name("left$")]
+    #[inlined(Left)]
     fn left(&mut self, text: Text, count: i32) -> Result<Text> {
         self.memory.slice(text, 0..count.clamp(0, self.len(text)) as u32)
     }
 
     /// The last `count` characters, or all if there are fewer.
     #[name("right$")]
+    #[inlined(Right)]
     fn right(&mut self, text: Text, count: i32) -> Result<Text> {
         let length = self.len(text);
         self.memory.slice(text, (length - count.clamp(0, length)) as u32..length as u32)

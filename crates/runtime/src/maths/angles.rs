@@ -7,6 +7,7 @@ use crate::{Machine, commands};
 #[commands]
 impl Machine {
     /// The sine of an `angle` in degrees.
+    #[inlined(Sin)]
     fn sin(&self, angle: f32) -> f32 {
         libm::sinf(radians(angle))
     }
@@ -16,6 +17,7 @@ impl Machine {
     /// ```basic
     /// for angle = 0 to 359 : dot 320 + cos(angle) * 100, 240 + sin(angle) * 100 : next angle
     /// ```
+    #[inlined(Cos)]
     fn cos(&self, angle: f32) -> f32 {
         libm::cosf(radians(angle))
     }
@@ -65,6 +67,7 @@ impl Machine {
     /// ```basic
     /// print wrapvalue(350 + 20) ` 10
     /// ```
+    #[inlined(WrapValue)]
     pub(crate) fn wrapvalue(&self, angle: f32) -> f32 {
         if angle.to_bits() > 360f32.to_bits() { angle - (angle / 360.0).floor() * 360.0 } else { angle }
     }

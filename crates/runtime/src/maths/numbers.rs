@@ -149,7 +149,7 @@ impl Machine {
     #[inlined(Rnd)]
     fn rnd(&mut self, limit: i32) -> i32 {
         let mut sum = 0;
-        for weight in random::weights(limit) {
+        for (_, weight) in random::DRAWS.into_iter().filter(|draw| limit > draw.0) {
             let state = self
                 .memory
                 .load::<u32>(RANDOM)

@@ -39,11 +39,13 @@ impl Machine {
     }
 
     /// The address of the memblock's first byte, to use with `*pointer` and `copy memory`.
+    #[inlined(MemblockEntry(0))]
     fn get_memblock_ptr(&self, memblock: i32) -> Result<u32> {
         Ok(self.memory.existing_memblock(memblock)?[0])
     }
 
     /// The memblock's size in bytes.
+    #[inlined(MemblockEntry(4))]
     fn get_memblock_size(&self, memblock: i32) -> Result<i32> {
         Ok(self.memory.existing_memblock(memblock)?[1] as i32)
     }

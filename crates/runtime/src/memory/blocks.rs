@@ -1,6 +1,6 @@
 //! The blocks that pointers may reach: memblocks, `make memory` and locked pixels.
 
-use sombre_abi::layout::POINTER_RANGES;
+use sombre_abi::layout::{POINTER_RANGE_COUNT, POINTER_RANGES};
 
 use super::Memory;
 use crate::{Error, Result};
@@ -15,7 +15,7 @@ impl Memory {
 
     pub(crate) fn free_block(&mut self, address: u32) {
         if self.blocks.remove(&address).is_some() {
-            self.store(POINTER_RANGES, [0u32; 4]);
+            self.bytes_mut(POINTER_RANGES, 8 * POINTER_RANGE_COUNT).fill(0);
             self.free(address);
         }
     }
@@ -35,10 +35,9 @@ impl Memory {
     }
 
     /// Lets compiled code use the block at `address` without asking again.
-    pub(crate) fn admit_pointer(&mut self, address: u32) -> Result {
-        let (start, size) = self.reach(address, 4)?;
+    pub(crate) fn admit_pointer(&mut self, address: u32) {
+        let range = self.reach(address, 4).map_or([0, 0], |(start, size)| [start, size - 3]);
         self.copy(POINTER_RANGES, POINTER_RANGES + 8, 8);
-        self.store(POINTER_RANGES, [start, size - 3]);
-        Ok(())
+        self.store(POINTER_RANGES, range);
     }
 }

@@ -1,0 +1,136 @@
+//! Takes the branches out of a loop's body: every statement runs on every turn, and chooses whether to have its effect.
+
+use super::plan::Plan;
+use super::{FIRST, new_local};
+use crate::ir::{Exit, Expr, Op, Stmt, Width};
+use crate::optimise::liveness::Live;
+
+/// Only sets and stores. It lacks the latch's test, and whatever only that or a later turn would read.
+pub struct Flat {
+    pub statements: Vec<Stmt>,
+    /// How many operations ran on every turn before, and how many only on some.
+    pub certain: usize,
+    pub uncertain: usize,
+    /// False if a store or a float was among the uncertain.
+    pub only_chooses_integers: bool,
+}
+
+/// `None` if the loop has another way out, or does anything that cannot be tried on every turn.
+pub fn flatten(plan: &Plan, locals: &mut Vec<Width>) -> Option<Flat> {
+    let (_, leading) = plan.blocks.split_last().filter(|(_, leading)| leading.len() == plan.latch)?;
+    let mut flattener = Flattener {
+        plan,
+        locals,
+        flat: Flat { statements: Vec::new(), certain: 0, uncertain: 0, only_chooses_integers: true },
+    };
+    let (mut reached, mut furthest) = (vec![Expr::I32(0); plan.blocks.len()], 0);
+    for (at, block) in plan.blocks.iter().enumerate() {
+        let when = if furthest > at { flattener.hold(reached[at].clone()) } else { Expr::I32(1) };
+        let read_later: Vec<&Live> = plan.live[at + 1..].iter().chain(&plan.live[..1]).collect();
+        flattener.statements(&block.statements, &when, Some(&read_later))?;
+        let ways = match &block.exit {
+            _ if at == leading.len() => break,
+            &Exit::Jump(next) => vec![(next, when)],
+            Exit::Branch(condition, targets) => {
+                targets.iter().copied().zip(flattener.split(condition, &when)?).collect()
+            }
+            _ => return None,
+        };
+        for (target, taken) in ways {
+            let next = target.checked_sub(FIRST)?;
+            reached[next] =
+                if reached[next] == Expr::I32(0) { taken } else { taken.with(Op::I32Or, &reached[next]) };
+            furthest = furthest.max(next);
+        }
+    }
+    let mut flat = flattener.flat;
+    flat.statements = without_dead(plan, flat.statements);
+    Some(flat)
+}
+
+/// A counter is stepped only if the body reads it.
+fn without_dead(plan: &Plan, statements: Vec<Stmt>) -> Vec<Stmt> {
+    let mut live = Live::default();
+    plan.carried.iter().for_each(|&local| live.add(local));
+    loop {
+        let mut needed = statements.clone();
+        let read = live.clone().prune(&mut needed);
+        let mut counters = plan.counters.iter().map(|counter| counter.0);
+        match counters.find(|&counter| read.has(counter) && !live.has(counter)) {
+            Some(counter) => live.add(counter),
+            None => return needed,
+        }
+    }
+}
+
+struct Flattener<'a> {
+    plan: &'a Plan,
+    locals: &'a mut Vec<Width>,
+    flat: Flat,
+}
+
+impl Flattener<'_> {
+    fn hold(&mut self, value: Expr) -> Expr {
+        let local = new_local(self.locals, Width::I32);
+        self.flat.statements.push(Stmt::Set(local, value));
+        Expr::Local(local)
+    }
+
+    /// When each way of a branch is taken, as 0 or 1.
+    fn split(&mut self, condition: &Expr, when: &Expr) -> Option<[Expr; 2]> {
+        let test = self.harmless(condition, when)?;
+        let holds = self.hold(if test.is_test() { test } else { test.with(Op::I32Ne, 0) });
+        let ways = [holds.clone(), holds.apply(Op::I32Eqz)];
+        Some(ways.map(|way| if when.is_constant() { way } else { way.with(Op::I32And, when) }))
+    }
+
+    /// A local that none of `read_later` has need not keep its value.
+    fn statements(&mut self, statements: &[Stmt], when: &Expr, read_later: Option<&[&Live]>) -> Option<()> {
+        for statement in statements {
+            let flat = match statement {
+                &Stmt::Set(local, ref value) => {
+                    let value = self.harmless(value, when)?;
+                    let matters = read_later.is_none_or(|later| later.iter().any(|live| live.has(local)));
+                    self.flat.only_chooses_integers &=
+                        when.is_constant() || self.locals[local as usize] == Width::I32;
+                    Stmt::Set(
+                        local,
+                        if matters { when.clone().choose(value, Expr::Local(local)) } else { value },
+                    )
+                }
+                Stmt::Store(access, address, value) => {
+                    if !when.is_constant() {
+                        self.plan.step_of(address)?;
+                        self.flat.only_chooses_integers = false;
+                    }
+                    let value = when.clone().choose(self.harmless(value, when)?, address.load(*access));
+                    Stmt::Store(*access, address.clone(), value)
+                }
+                Stmt::If { condition, then, otherwise, .. } => {
+                    let [yes, no] = self.split(condition, when)?.map(|way| self.hold(way));
+                    self.statements(then, &yes, None)?;
+                    self.statements(otherwise, &no, None)?;
+                    continue;
+                }
+                _ => return None,
+            };
+            self.flat.statements.push(flat);
+        }
+        Some(())
+    }
+
+    /// The same value on the turns `when` it is wanted, and on the others any value, but no fault.
+    fn harmless(&mut self, expr: &Expr, when: &Expr) -> Option<Expr> {
+        let (mut expr, mut may_fault) = (expr.clone(), false);
+        let work = if when.is_constant() { &mut self.flat.certain } else { &mut self.flat.uncertain };
+        expr.visit(&mut |part| *work += usize::from(matches!(part, Expr::Op(..) | Expr::Load(..))));
+        expr.visit(&mut |part| match part {
+            Expr::Load(_, address) if self.plan.step_of(address).is_none() => {
+                **address = when.clone().choose(&**address, 0)
+            }
+            Expr::Op(op, operands) if op.is_division() => may_fault |= !matches!(operands[1], Expr::I32(1..)),
+            _ => {}
+        });
+        (when.is_constant() || !may_fault).then_some(expr)
+    }
+}

@@ -1,0 +1,125 @@
+//! Which of a loop's loads and stores may reach the same bytes, and what can be done when they do not.
+
+use super::guards::Guards;
+use super::plan::Plan;
+use crate::ir::{Access, Block, Expr, Op, Stmt, Width};
+
+/// A load or a store.
+#[derive(Clone, PartialEq)]
+pub struct Reach {
+    pub access: Access,
+    pub address: Expr,
+    pub stores: bool,
+}
+
+impl Reach {
+    /// In the order in which they happen.
+    pub fn all_in(blocks: &mut [Block]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for block in blocks {
+            block.visit_accesses(|access, address, stores| {
+                all.push(Self { access: *access, address: address.clone(), stores })
+            });
+        }
+        all
+    }
+
+    pub fn is_at(&self, access: &Access, address: &Expr) -> bool {
+        (&self.access, &self.address) == (access, address)
+    }
+
+    /// Whether the two share a pointer and a byte, if this one's pointer has moved by `shift`.
+    pub fn overlaps(&self, other: &Self, shift: i64) -> bool {
+        let [own, others] = [self, other].map(|reach| i64::from(reach.access.offset));
+        self.address == other.address
+            && self.access.region.meets(other.access.region)
+            && own + shift < others + i64::from(other.access.width.size())
+            && others < own + shift + i64::from(self.access.width.size())
+    }
+
+    /// Whether only a test as the program runs can tell if the two meet.
+    fn may_meet(&self, other: &Self) -> bool {
+        self.address != other.address && self.access.region.meets(other.access.region)
+    }
+}
+
+/// The lowest address that a reach and its like on the same pointer touch up to the turn `last`, and the one after the highest.
+fn extent(plan: &Plan, reach: &Reach, among: &[Reach], last: &Expr) -> Option<[Expr; 2]> {
+    let step = plan.step_of(&reach.address)?;
+    let like = among
+        .iter()
+        .filter(|other| other.address == reach.address && other.access.region == reach.access.region);
+    let (start, end) =
+        (like.clone().map(|other| other.access.offset).min()?, like.map(|other| other.access.end()).max()?);
+    let (travel, falls) = (step.clone().with(Op::I32Mul, last), step.clone().with(Op::I32LtS, 0));
+    let ends = [(start, falls.clone().choose(&travel, 0)), (end, falls.choose(0, travel))];
+    Some(ends.map(|(offset, moved)| reach.address.clone().with(Op::I32Add, offset).with(Op::I32Add, moved)))
+}
+
+fn are_apart([start, end]: [Expr; 2], [other_start, other_end]: [Expr; 2]) -> Expr {
+    end.with(Op::I32LeU, other_start).with(Op::I32Or, other_end.with(Op::I32LeU, start))
+}
+
+/// The tests under which, in any `turns` in a row, no store meets an access through another pointer.
+pub fn apart_within(plan: &Plan, reaches: &[Reach], turns: i32) -> Option<Guards> {
+    let mut guards = Guards::default();
+    for store in reaches.iter().filter(|reach| reach.stores) {
+        for other in reaches.iter().filter(|other| store.may_meet(other)) {
+            // Pointers that move alike stay as far apart as they start.
+            let move_alike = plan.step_of(&store.address) == plan.step_of(&other.address);
+            let last = if move_alike { Expr::I32(turns - 1) } else { plan.last_turn.clone() };
+            guards.require(are_apart(
+                extent(plan, store, reaches, &last)?,
+                extent(plan, other, reaches, &last)?,
+            ));
+        }
+    }
+    Some(guards)
+}
+
+/// Keeps in a local each place that every turn loads from, unless a store to another place may reach it.
+/// Stores to it still go to memory too. Where only a test can tell, the place is kept if the copy `may_test`.
+pub fn keep_steady_loads(plan: &Plan, may_test: bool, locals: &mut Vec<Width>) -> (Plan, Guards) {
+    let (mut plan, mut guards) = (plan.clone(), Guards::default());
+    let (loads, stores): (Vec<_>, Vec<_>) =
+        Reach::all_in(&mut plan.blocks).into_iter().partition(|reach| !reach.stores);
+    for (at, load) in loads.iter().enumerate() {
+        if plan.step_of(&load.address) != Some(&Expr::I32(0)) || loads[..at].contains(load) {
+            continue;
+        }
+        let Some(tests) = tests_for(&plan, load, &stores).filter(|tests| may_test || tests.is_empty()) else {
+            continue;
+        };
+        tests.into_iter().for_each(|test| guards.require(test));
+        let local = guards.hold(load.address.load(load.access), load.access.width, locals);
+        plan.live.iter_mut().for_each(|live| live.add(local));
+        for block in &mut plan.blocks {
+            block.visit_exprs(|expr| {
+                if matches!(expr, Expr::Load(access, address) if load.is_at(access, address)) {
+                    *expr = Expr::Local(local);
+                }
+            });
+            for at in (0..block.statements.len()).rev() {
+                if let Stmt::Store(access, address, value) = &mut block.statements[at]
+                    && load.is_at(access, address)
+                {
+                    let value = std::mem::replace(value, Expr::Local(local));
+                    block.statements.insert(at, Stmt::Set(local, value));
+                }
+            }
+        }
+    }
+    (plan, guards)
+}
+
+/// The tests under which no store reaches a steady place in part, or by another pointer.
+fn tests_for(plan: &Plan, place: &Reach, stores: &[Reach]) -> Option<Vec<Expr>> {
+    // A store of a byte or a word drops the value's higher bits.
+    let is_whole = |store: &Reach| store.access == place.access && place.access.width.size() >= 4;
+    if stores.iter().any(|store| store.overlaps(place, 0) && !is_whole(store)) {
+        return None;
+    }
+    let own = extent(plan, place, std::slice::from_ref(place), &Expr::I32(0))?;
+    let rivals = stores.iter().filter(|store| store.may_meet(place));
+    rivals.map(|store| Some(are_apart(own.clone(), extent(plan, store, stores, &plan.last_turn)?))).collect()
+}

@@ -1,0 +1,300 @@
+//! Works out a loop's copy with no checks, and what must hold for that to be right.
+//! In the copy, an address that moves in equal steps, or not at all, is a pointer of its own.
+
+use super::guards::Guards;
+use super::linear::{Facts, Line, Sum};
+use super::{FIRST, new_local};
+use crate::ir::{Access, Block, BlockId, Call, Callee, Exit, Expr, Local, Op, Region, Routine, Stmt, Width};
+use crate::optimise::liveness::{Live, Liveness};
+
+const LARGEST_LOOP: usize = 240;
+/// Accesses this close share a pointer.
+pub const NEARBY: i32 = 1 << 16;
+/// An index that is only known to lie below a greater number is seldom meant to get that far.
+const LARGEST_TABLE: i32 = 1 << 22;
+
+/// A small loop that calls nothing, or only rarely.
+pub struct Body {
+    /// The numbers of its blocks in the routine, in an order in which they can run.
+    numbers: Vec<BlockId>,
+    /// Their copies, which go by numbers from `FIRST`.
+    blocks: Vec<Block>,
+    /// Which of them leads back to the first.
+    latch: usize,
+}
+
+impl Body {
+    pub fn new(routine: &Routine, numbers: Vec<BlockId>) -> Option<Self> {
+        let (mut blocks, mut weight) = (Vec::new(), 0);
+        for &number in &numbers {
+            let mut block = routine.blocks[number].clone();
+            block.visit_statements(|statement, rare| {
+                weight += match statement {
+                    Stmt::Call(Call { callee: Callee::Command { mutates: true, .. }, .. }) => LARGEST_LOOP,
+                    Stmt::Call(_) | Stmt::Poll(_) if !rare => LARGEST_LOOP,
+                    _ => 1,
+                }
+            });
+            (weight < LARGEST_LOOP && blocks.len() < LARGEST_LOOP).then_some(())?;
+            for target in block.successors_mut() {
+                *target = numbers.iter().position(|own| own == target).map_or(*target, |own| FIRST + own);
+            }
+            blocks.push(block);
+        }
+        let mut latches = (0..blocks.len()).filter(|&at| blocks[at].successors().contains(&FIRST));
+        let latch = latches.next().filter(|_| latches.next().is_none())?;
+        Some(Self { numbers, blocks, latch })
+    }
+}
+
+#[derive(Clone)]
+pub struct Plan {
+    /// As in the `Body`. They do not step the pointers.
+    pub blocks: Vec<Block>,
+    pub latch: usize,
+    /// The original loop's first block.
+    pub header: BlockId,
+    /// What is live at the start of each block.
+    pub live: Vec<Live>,
+    /// Each pointer, and each local that every turn steps, with its step.
+    pub pointers: Vec<(Local, Expr)>,
+    pub counters: Vec<(Local, Expr)>,
+    /// The other locals that one turn may set and a later one, or what follows the loop, may read unchanged.
+    pub carried: Vec<Local>,
+    /// The unsigned number of the last turn, from 0, if nothing else ends the loop.
+    pub last_turn: Expr,
+}
+
+impl Plan {
+    /// `None` for a loop that does not count, or has no check to lose.
+    pub fn new(body: &Body, liveness: &Liveness, locals: &mut Vec<Width>) -> Option<(Self, Guards)> {
+        let uses_pointers = body.blocks.iter().flat_map(|block| &block.statements).any(is_pointer_test);
+        [true, false].into_iter().take(1 + usize::from(uses_pointers)).find_map(|hopeful| {
+            let (guards, bounded, pointers) = Default::default();
+            Rewriter { hopeful, locals, guards, bounded, pointers }.plan(body, liveness)
+        })
+    }
+
+    /// The step of the pointer that an address is, if it is one.
+    pub fn step_of(&self, address: &Expr) -> Option<&Expr> {
+        self.pointers.iter().find(|pointer| *address == Expr::Local(pointer.0)).map(|pointer| &pointer.1)
+    }
+}
+
+/// Whether it tests a pointer against the block that it last reached, and looks for another if that fails.
+fn is_pointer_test(statement: &Stmt) -> bool {
+    matches!(statement, Stmt::If { condition: Expr::Op(Op::I32GeU, _), then, .. }
+        if then.last().is_some_and(|last| last.as_check().is_some()))
+}
+
+struct Pointer {
+    local: Local,
+    /// The first address that it was made for.
+    line: Line,
+    /// How far before that the lowest lies, which is where it will stand.
+    behind: i32,
+}
+
+struct Rewriter<'a> {
+    /// Whether each use of a pointer is taken to stay in one block.
+    hopeful: bool,
+    locals: &'a mut Vec<Width>,
+    /// Tests come in the order of the loop, so that none loads from an address that has not passed.
+    guards: Guards,
+    /// Each moving index that must stay below a bound.
+    bounded: Vec<(Line, Expr)>,
+    pointers: Vec<Pointer>,
+}
+
+impl Rewriter<'_> {
+    fn plan(mut self, body: &Body, liveness: &Liveness) -> Option<(Plan, Guards)> {
+        let (mut blocks, hopeful) = (body.blocks.clone(), self.hopeful);
+        let start = Facts::at_start(&mut blocks, body.latch, self.unsure(), |statement| {
+            hopeful && is_pointer_test(statement)
+        });
+        let mut test = None;
+        start.walk(&mut blocks, |at, block, facts| {
+            block.statements = self.rewrite_all(std::mem::take(&mut block.statements), facts)?;
+            if at == body.latch {
+                test = going_on(&block.exit, facts);
+            }
+            block.exit.expr_mut().into_iter().for_each(|expr| self.rewrite_expr(expr, facts));
+            Some(())
+        })?;
+        let last_turn = self.count_turns(test.filter(|_| self.guards.has_been_asked())?);
+        for (line, bound) in
+            std::mem::take(&mut self.bounded).into_iter().filter(|check| !check.0.is_steady())
+        {
+            let [start, turns, bound] =
+                [line.start.expr(), last_turn.clone(), bound].map(|expr| expr.apply(Op::I64ExtendI32U));
+            let end =
+                line.step.expr().apply(Op::I64ExtendI32S).with(Op::I64Mul, turns).with(Op::I64Add, start);
+            self.guards.require(end.with(Op::I64LtU, bound));
+        }
+        let pointers =
+            std::mem::take(&mut self.pointers).into_iter().map(|pointer| self.place(pointer, &mut blocks));
+        let pointers = pointers.collect();
+        let counters = start.counters().map(|(local, step)| (local, self.fixed(step))).collect();
+        let live: Vec<Live> = body.numbers.iter().map(|&number| liveness.at(number).clone()).collect();
+        let carried = start.unknown().filter(|&local| live[0].has(local)).collect();
+        let (latch, header) = (body.latch, body.numbers[0]);
+        let plan = Plan { blocks, latch, header, live, pointers, counters, carried, last_turn };
+        (!self.guards.must_fail()).then_some((plan, self.guards))
+    }
+
+    /// Where an address is not known to be sound before the loop.
+    fn unsure(&self) -> &'static [Region] {
+        if self.hopeful { &[Region::Runtime] } else { &[Region::Runtime, Region::AnyBlock] }
+    }
+
+    /// Sets a pointer at the lowest of its addresses, since an offset cannot be negative. Gives it with its step.
+    fn place(&mut self, Pointer { local, line, behind }: Pointer, blocks: &mut [Block]) -> (Local, Expr) {
+        self.guards.run(Stmt::Set(local, line.start.expr().with(Op::I32Sub, behind)));
+        for block in blocks {
+            block.visit_accesses(|access, address, _| {
+                if *address == Expr::Local(local) {
+                    access.offset = access.offset.wrapping_add_signed(behind);
+                }
+            });
+        }
+        (local, self.fixed(&line.step))
+    }
+
+    /// A step is in terms of the locals as they are before the loop.
+    fn fixed(&mut self, step: &Sum) -> Expr {
+        let held = || Expr::Local(self.guards.hold(step.expr(), Width::I32, self.locals));
+        step.as_constant().map_or_else(held, Expr::I32)
+    }
+
+    /// `None` if there can be no copy.
+    fn rewrite_all(&mut self, statements: Vec<Stmt>, facts: &mut Facts) -> Option<Vec<Stmt>> {
+        let mut kept = Vec::new();
+        for mut statement in statements {
+            if self.hopeful && is_pointer_test(&statement) {
+                self.find_first_block(statement, facts)?;
+            } else if let Stmt::If { condition, otherwise, rare: true, .. } = &mut statement
+                && self.rule_out(condition, facts)
+            {
+                kept.extend(self.rewrite_all(std::mem::take(otherwise), facts)?);
+            } else if let Some(Expr::Op(_, operands)) = statement.as_check()
+                && facts.of(&operands[0]).line.is_some()
+            {
+                // Every pointer has to be sound on every turn.
+                return None;
+            } else {
+                let before = statement.clone();
+                if let Stmt::Store(access, address, _) = &mut statement {
+                    self.use_pointer(access, address, facts);
+                }
+                if !matches!(statement, Stmt::If { .. }) {
+                    statement.for_each_expr(&mut |expr| self.rewrite_expr(expr, facts));
+                }
+                facts.learn(before);
+                kept.push(statement);
+            }
+        }
+        Some(kept)
+    }
+
+    /// Looks for the first turn's block ahead of the loop. If there is none, the original loop will report that.
+    fn find_first_block(&mut self, mut test: Stmt, facts: &Facts) -> Option<()> {
+        let mut facts = facts.clone();
+        let Stmt::If { condition: Expr::Op(_, operands), then, .. } = &mut test else { return None };
+        let (Line { start, step }, length) = (facts.of(&operands[0]).line?, operands[1].clone());
+        then.pop();
+        facts.learn(test.clone());
+        test.visit(&mut |inner| inner.for_each_expr(&mut |expr| facts.go_to_first_turn(expr)));
+        self.guards.run(test);
+        // An inlined function's uses share one range, so the next may change it.
+        let [start, length] =
+            [start.expr(), length].map(|now| Expr::Local(self.guards.hold(now, Width::I32, self.locals)));
+        self.keep_below(Line { start: Sum::of(start), step }, length);
+        Some(())
+    }
+
+    fn keep_below(&mut self, index: Line, bound: Expr) {
+        self.guards.require(index.start.expr().with(Op::I32LtU, &bound));
+        self.bounded.push((index, bound));
+    }
+
+    /// Adds the tests under which a condition holds on no turn, if there are any.
+    fn rule_out(&mut self, condition: &Expr, facts: &Facts) -> bool {
+        if let Some(steady) = facts.steady(condition) {
+            self.guards.require(steady.apply(Op::I32Eqz));
+            return true;
+        }
+        let Expr::Op(op, operands) = condition else { return false };
+        let bound = match (op, operands.get(1).and_then(|bound| facts.steady(bound))) {
+            (Op::I32GeU, Some(bound)) => bound,
+            (Op::I32GtU, Some(Expr::I32(last @ 0..=0xffff))) => (last + 1).into(),
+            _ => return false,
+        };
+        let index = facts.of(&operands[0]);
+        if let Some(line) = index.line {
+            self.keep_below(line, bound);
+            return true;
+        }
+        let limit = if let Expr::I32(known) = bound { known } else { LARGEST_TABLE };
+        let most = index.most.filter(|&most| most < limit);
+        most.inspect(|&most| self.guards.require(Expr::I32(most).with(Op::I32LtU, bound))).is_some()
+    }
+
+    fn rewrite_expr(&mut self, expr: &mut Expr, facts: &Facts) {
+        expr.visit(&mut |part| match part {
+            Expr::Load(access, address) => self.use_pointer(access, address, facts),
+            Expr::Local(_) if let Some(known) = facts.steady(part).filter(Expr::is_constant) => *part = known,
+            // Without a sign, division by a constant is much shorter.
+            Expr::Op(op @ (Op::I32DivS | Op::I32RemS), operands)
+                if operands.iter().all(|operand| facts.of(operand).most.is_some()) =>
+            {
+                *op = if *op == Op::I32DivS { Op::I32DivU } else { Op::I32RemU };
+            }
+            _ => {}
+        });
+    }
+
+    fn use_pointer(&mut self, access: &mut Access, address: &mut Expr, facts: &Facts) {
+        let Some(line) = facts.of(address).line.filter(|_| !self.unsure().contains(&access.region)) else {
+            return;
+        };
+        let ahead_of = |known: &Line| line.start.constant.wrapping_sub(known.start.constant);
+        let is_near = |Pointer { line: known, .. }: &Pointer| {
+            (&known.step, &known.start.terms) == (&line.step, &line.start.terms)
+                && (-NEARBY..NEARBY).contains(&ahead_of(known))
+        };
+        let at = self.pointers.iter().position(is_near).unwrap_or_else(|| {
+            self.pointers.push(Pointer {
+                local: new_local(self.locals, Width::I32),
+                line: line.clone(),
+                behind: 0,
+            });
+            self.pointers.len() - 1
+        });
+        let pointer = &mut self.pointers[at];
+        let ahead = ahead_of(&pointer.line);
+        pointer.behind = pointer.behind.max(-ahead);
+        (*address, access.offset) = (Expr::Local(pointer.local), access.offset.wrapping_add_signed(ahead));
+    }
+
+    fn count_turns(&mut self, (op, line, limit): (Op, Line, Expr)) -> Expr {
+        let (first, step) = (line.start.expr(), line.step.expr());
+        let (gap, stride) = match op {
+            Op::I32LeS | Op::I32LtS => (limit.clone().with(Op::I32Sub, &first), step),
+            _ => (first.clone().with(Op::I32Sub, &limit), Expr::I32(0).with(Op::I32Sub, step)),
+        };
+        // Within these bounds the counter cannot wrap past its limit.
+        self.guards.require(stride.clone().with(Op::I32Sub, 1).with(Op::I32LtU, 1 << 30));
+        self.guards.require(limit.clone().with(Op::I32Add, 1 << 30).with(Op::I32GeS, 0));
+        let is_strict = i32::from(matches!(op, Op::I32LtS | Op::I32GtS));
+        let later_turns = gap.with(Op::I32Sub, is_strict).with(Op::I32DivU, stride).with(Op::I32Add, 1);
+        Expr::Local(self.guards.hold(first.with(op, limit).choose(later_turns, 0), Width::I32, self.locals))
+    }
+}
+
+/// The latch's test, while it holds the loop goes on: the operator, what moves and its limit.
+fn going_on(exit: &Exit, facts: &Facts) -> Option<(Op, Line, Expr)> {
+    let Exit::Branch(Expr::Op(op, operands), [yes, _]) = exit else { return None };
+    let op = if *yes == FIRST { *op } else { op.opposite()? };
+    matches!(op, Op::I32LeS | Op::I32LtS | Op::I32GeS | Op::I32GtS).then_some(())?;
+    Some((op, facts.of(&operands[0]).line?, facts.steady(&operands[1])?))
+}

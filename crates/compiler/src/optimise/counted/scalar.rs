@@ -1,0 +1,81 @@
+//! A counted loop's copies that take one value at a time, and its form as a fill.
+
+use super::flatten::flatten;
+use super::guards::Guards;
+use super::plan::{NEARBY, Plan};
+use super::{Bulk, FIRST, advance_all};
+use crate::ir::{Block, Exit, Expr, Local, Op, Stmt, Width};
+
+const LARGEST_UNROLLED: usize = 48;
+/// A branch that skips more operations than this is worth keeping.
+const MOST_UNCERTAIN: usize = 6;
+const UNROLL: i32 = 4;
+/// With fewer turns, a loop is quicker than the call that fills.
+const SHORTEST_FILL: i32 = 48;
+
+/// If all that the loop does is to set neighbouring bytes to one value, its turns before the last as one fill.
+pub fn fill(plan: &Plan) -> Option<Bulk> {
+    let ([body], []) = (&plan.blocks[..], &plan.carried[..]) else { return None };
+    let mut others = body.statements.iter().filter(|statement| !matches!(statement, Stmt::Set(..)));
+    let (Some(Stmt::Store(access, address, value)), None) = (others.next(), others.next()) else {
+        return None;
+    };
+    let byte = match (access.width, value) {
+        (Width::U8, &Expr::I32(byte)) => byte as u8,
+        (Width::U16, Expr::I32(0)) => 0,
+        (Width::I32, &Expr::I32(same @ (0 | -1))) => same as u8,
+        (Width::F32, Expr::F32(zero)) if zero.to_bits() == 0 => 0,
+        _ => return None,
+    };
+    let (size, turns) = (Expr::from(access.width.size()), &plan.last_turn);
+    plan.step_of(address).filter(|&step| *step == size)?;
+    let mut guards = Guards::default();
+    guards.require(turns.clone().with(Op::I32GeU, SHORTEST_FILL));
+    let fill =
+        Stmt::Fill(address.clone().with(Op::I32Add, access.offset), byte, size.with(Op::I32Mul, turns));
+    let statements = [fill]
+        .into_iter()
+        .chain(advance_all(&plan.counters, turns))
+        .chain(advance_all(&plan.pointers, turns));
+    let blocks =
+        vec![Block { statements: statements.collect(), exit: Exit::Jump(FIRST + 1), ..Block::default() }];
+    Some(Bulk { guards, blocks })
+}
+
+/// The loop with its pointers stepped.
+pub fn each_turn(plan: &Plan) -> Vec<Block> {
+    let mut blocks = plan.blocks.clone();
+    blocks[plan.latch].statements.extend(advance_all(&plan.pointers, &Expr::I32(1)));
+    blocks
+}
+
+/// A short body written out several times, if it has no branches or can cheaply do without them.
+pub fn unroll(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
+    let flat = flatten(plan, locals)
+        .filter(|flat| flat.uncertain <= MOST_UNCERTAIN && flat.only_chooses_integers)?;
+    let body = flat.statements;
+    let round = repeat(&body, &plan.pointers, UNROLL);
+    (body.len() <= LARGEST_UNROLLED)
+        .then(|| Bulk::in_rounds(plan, Guards::default(), UNROLL, [round, Vec::new()], locals))
+}
+
+/// A body so many times, with its pointers stepped. One with a small constant step moves only at the end,
+/// and the turns before reach ahead of it.
+pub fn repeat(body: &[Stmt], pointers: &[(Local, Expr)], times: i32) -> Vec<Stmt> {
+    let (near, far): (Vec<_>, Vec<_>) =
+        pointers.iter().cloned().partition(|(_, step)| matches!(step, Expr::I32(0..NEARBY)));
+    let mut statements = Vec::new();
+    for turn in 0..times {
+        let mut copy = Block { statements: body.to_vec(), ..Block::default() };
+        copy.visit_accesses(|access, address, _| {
+            if let Some(&(_, Expr::I32(step))) =
+                near.iter().find(|pointer| *address == Expr::Local(pointer.0))
+            {
+                access.offset = access.offset.wrapping_add_signed(step * turn);
+            }
+        });
+        statements.extend(copy.statements.into_iter().chain(advance_all(&far, &Expr::I32(1))));
+    }
+    statements.extend(advance_all(&near, &times.into()));
+    statements
+}

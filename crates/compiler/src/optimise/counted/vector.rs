@@ -1,0 +1,89 @@
+//! A counted loop's copy that does four turns at once, one in each lane of a vector.
+
+use super::flatten::flatten;
+use super::lanes::{LANES, Lanes};
+use super::overlap::{Reach, apart_within};
+use super::plan::{NEARBY, Plan};
+use super::scalar::repeat;
+use super::{Bulk, advance, advance_all, merge};
+use crate::ir::{Block, Expr, Local, Op, Stmt, Width};
+
+/// A short body is written out twice.
+const LARGEST_DOUBLED: usize = 40;
+
+/// `None` if turns depend on each other, or if little would be gained.
+pub fn widen(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
+    let has_small_steps = plan
+        .pointers
+        .iter()
+        .all(|pointer| matches!(pointer.1, Expr::I32(step) if step.unsigned_abs() < NEARBY as u32));
+    // What a branch seldom does must not cost much more than all the rest.
+    let flat =
+        flatten(plan, locals).filter(|flat| has_small_steps && flat.uncertain <= 3 * flat.certain + 8)?;
+    let mut body = [Block { statements: flat.statements, ..Block::default() }];
+    let is_stepped = |counter: &&(Local, Expr)| {
+        body[0].statements.iter().any(|statement| statement.sets() == Some(counter.0))
+    };
+    let counters: Vec<_> = plan.counters.iter().filter(is_stepped).cloned().collect();
+    if !plan
+        .carried
+        .iter()
+        .all(|&local| locals[local as usize] == Width::I32 && only_adds_to(local, &body[0].statements))
+    {
+        return None;
+    }
+    merge::whole_pixels(plan, &mut body[0].statements);
+    let mut guards = apart_within(plan, &Reach::all_in(&mut body), LANES)?;
+    body[0].statements = merge::once_each(plan, std::mem::take(&mut body[0].statements), locals);
+    if !keeps_its_order(plan, &Reach::all_in(&mut body)) {
+        return None;
+    }
+
+    let sums =
+        plan.carried.iter().map(|&local| (local, guards.hold(Expr::Vector([0; 4]), Width::Vector, locals)));
+    let sums: Vec<_> = sums.collect();
+    let (mut statements, work) = Lanes::translate(plan, &body[0].statements, &sums, locals)?;
+    let turns = Expr::I32(LANES);
+    statements.extend(advance_all(&counters, &turns));
+    let pointers: Vec<_> =
+        plan.pointers.iter().map(|(local, step)| (*local, step.clone().with(Op::I32Mul, &turns))).collect();
+    let times = if work <= LARGEST_DOUBLED { 2 } else { 1 };
+    let totals = sums.iter().flat_map(|&(local, sum)| {
+        (0..LANES as u8).map(move |lane| advance(local, Expr::Local(sum).apply(Op::Lane(lane))))
+    });
+    let code = [repeat(&statements, &pointers, times), totals.collect()];
+    Some(Bulk::in_rounds(plan, guards, LANES * times, code, locals))
+}
+
+/// Whether an integer is a sum that nothing else reads, so that each lane can keep its own part of it.
+fn only_adds_to(sum: Local, statements: &[Stmt]) -> bool {
+    fn adds(sum: &Expr, value: &Expr) -> bool {
+        let is_free = |operand: &Expr| !operand.any(&|part| part == sum);
+        let Expr::Op(op, operands) = value else { return value == sum };
+        match (op, &operands[..]) {
+            (Op::I32Add, [a, b] | [b, a]) | (Op::I32Sub, [a, b]) if is_free(b) => adds(sum, a),
+            (Op::Select, [a, b, condition]) => adds(sum, a) && adds(sum, b) && is_free(condition),
+            _ => false,
+        }
+    }
+    let read = Expr::Local(sum);
+    statements.iter().all(|statement| match statement {
+        Stmt::Set(local, value) if *local == sum => adds(&read, value),
+        Stmt::Set(_, value) => !value.any(&|part| *part == read),
+        Stmt::Store(_, address, value) => {
+            ![address, value].iter().any(|expr| expr.any(&|part| *part == read))
+        }
+        _ => false,
+    })
+}
+
+/// Each access is made for all lanes before the next, so none may touch what a later one did in an earlier lane.
+fn keeps_its_order(plan: &Plan, reaches: &[Reach]) -> bool {
+    reaches.iter().enumerate().all(|(at, earlier)| {
+        let is_stored =
+            || reaches.iter().any(|store| store.stores && store.access.region.meets(earlier.access.region));
+        let Some(&Expr::I32(step)) = plan.step_of(&earlier.address) else { return !is_stored() };
+        let mut later = reaches[at..].iter().filter(|later| earlier.stores || later.stores);
+        later.all(|later| (1..LANES).all(|turns| !earlier.overlaps(later, (turns * step).into())))
+    })
+}
