@@ -108,6 +108,21 @@ pub fn inline_calls(program: &mut Program) {
             }
         }
         tidy(&mut routine);
+        if let Some(mut base) = base_case(&mut routines[caller], caller) {
+            let added = measure(&mut base).size;
+            for block in 0..routine.blocks.len() {
+                for at in (0..routine.blocks[block].statements.len()).rev() {
+                    if calls_to(&routine.blocks[block].statements[at], caller)
+                        && added <= SMALL
+                        && size + added <= LARGE
+                    {
+                        splice(&mut routine, block, at, &base, sites);
+                        size += added;
+                    }
+                }
+            }
+            tidy(&mut routine);
+        }
         measures[caller] = measure(&mut routine);
         routines[caller] = routine;
     }
@@ -115,6 +130,42 @@ pub fn inline_calls(program: &mut Program) {
     for (routine, _) in routines.iter_mut().zip(calls).filter(|(_, calls)| *calls == 0) {
         *routine = Routine { span: routine.span, ..Routine::default() };
     }
+}
+
+fn calls_to(statement: &Stmt, routine: RoutineId) -> bool {
+    matches!(statement, Stmt::Call(call) if call.callee == Callee::Routine(routine))
+}
+
+/// Most calls of a recursive function go no deeper. If its first test tells those apart, this gives a routine
+/// that does them itself, and passes on the others.
+fn base_case(routine: &mut Routine, number: RoutineId) -> Option<Routine> {
+    let first = routine.blocks.first()?;
+    let Exit::Branch(_, ways) = first.exit else { return None };
+    let has_no_effect =
+        |statement: &Stmt| matches!(*statement, Stmt::Set(local, _) if local as usize >= routine.parameters);
+    if !first.statements.iter().all(has_no_effect) || !callees(routine).contains(&number) {
+        return None;
+    }
+    let keeping = |way: usize| {
+        let mut base = routine.clone();
+        let arguments = (0..)
+            .zip(&base.locals[..base.parameters])
+            .map(|(local, &width)| (Expr::Local(local), width, None));
+        let (arguments, result) = (arguments.collect(), base.result.map(|width| base.add_local(width)));
+        let call = Stmt::Call(Call { callee: Callee::Routine(number), arguments, result, site: None });
+        let deeper = base.add_block(Block {
+            statements: vec![call],
+            exit: Exit::Return(result.map(Expr::Local)),
+            ..Block::default()
+        });
+        base.blocks[0].successors_mut()[1 - way] = deeper;
+        tidy(&mut base);
+        (measure(&mut base).size, base)
+    };
+    let is_shallow = |&way: &usize| {
+        !routine.blocks[ways[way]].statements.iter().any(|statement| calls_to(statement, number))
+    };
+    (0..2).filter(is_shallow).map(keeping).min_by_key(|(size, _)| *size).map(|(_, base)| base)
 }
 
 /// Replaces the call at statement `at` of `block`. What followed it moves to a new block.

@@ -93,11 +93,15 @@ pub(crate) fn fixed(value: f64, decimals: i32) -> String {
 
 /// The decimal number that the text starts with, after any white space; 0 if there is none.
 pub(crate) fn leading_number(text: &[u8]) -> f64 {
-    let text = text.trim_ascii_start();
     // Most numbers in text are short and whole, and a double float holds those exactly.
-    if text.len() < 16 && text.iter().all(u8::is_ascii_digit) {
-        return text.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0')) as f64;
+    let add_digit =
+        |value: i64, byte: &u8| byte.is_ascii_digit().then(|| value * 10 + i64::from(byte - b'0'));
+    if text.len() < 16
+        && let Some(whole) = text.iter().try_fold(0, add_digit)
+    {
+        return whole as f64;
     }
+    let text = text.trim_ascii_start();
     let digits_end =
         |from: usize| from + text.iter().skip(from).take_while(|byte| byte.is_ascii_digit()).count();
     let sign_end = |from: usize| from + usize::from(matches!(text.get(from), Some(b'+' | b'-')));

@@ -95,13 +95,13 @@ impl Machine {
     /// ```
     #[name("str$")]
     fn integer_text(&mut self, value: i32) -> Result<Text> {
-        self.double_integer_text(value.into())
+        self.decimal(value)
     }
 
     /// A dword or double integer in decimal.
     #[name("str$")]
     fn double_integer_text(&mut self, value: i64) -> Result<Text> {
-        self.memory.make_narrow(itoa::Buffer::new().format(value).as_bytes())
+        self.decimal(value)
     }
 
     /// A float with up to 12 significant digits, or rounded to a number of `decimals`.
@@ -193,11 +193,20 @@ impl Machine {
 }
 
 impl Machine {
-    fn change_case(&mut self, text: Text, narrow: fn(&mut [u8]), wide: fn(&str) -> String) -> Result<Text> {
+    fn decimal(&mut self, value: impl itoa::Integer) -> Result<Text> {
+        self.memory.make_narrow(itoa::Buffer::new().format(value).as_bytes())
+    }
+
+    fn change_case(
+        &mut self,
+        text: Text,
+        narrow: impl Fn(&mut [u8]),
+        wide: fn(&str) -> String,
+    ) -> Result<Text> {
         if self.memory.wide_characters(text).is_some() {
             return self.memory.make_text(&wide(&self.memory.text(text)));
         }
-        let made = self.memory.append(Text::EMPTY, text)?;
+        let made = self.memory.copy_narrow(text, 0..self.memory.length(text))?;
         narrow(self.memory.bytes_mut(made.0 + BYTES, self.memory.length(made)));
         Ok(made)
     }

@@ -83,6 +83,7 @@ impl Memory {
         Ok(made)
     }
 
+    #[inline]
     pub(crate) fn make_narrow(&mut self, bytes: &[u8]) -> Result<Text> {
         let length = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
         let made = self.make_blank(length as u32, length as u64, false)?;
@@ -91,20 +92,24 @@ impl Memory {
     }
 
     /// A string whose characters the caller fills in.
+    #[inline]
     pub(crate) fn make_blank(&mut self, length: u32, capacity: u64, wide: bool) -> Result<Text> {
-        if capacity == 0 {
-            return Ok(Text::EMPTY);
+        match self.load::<u32>(FREE_STRINGS) {
+            _ if capacity == 0 => Ok(Text::EMPTY),
+            free @ 1.. if capacity <= u64::from(SMALL) && !wide => {
+                self.store(FREE_STRINGS, self.load::<u32>(free + REFERENCES));
+                self.store(free, [1, length]);
+                Ok(Text(free))
+            }
+            _ => self.allocate_text(length, capacity, wide),
         }
+    }
+
+    fn allocate_text(&mut self, length: u32, capacity: u64, wide: bool) -> Result<Text> {
         // A wide string never has the small capacity, which alone marks a block for the free list.
         let capacity = capacity.max(u64::from(SMALL) + u64::from(wide)).next_multiple_of(16);
         let narrow_size = u64::from(BYTES + SLACK) + capacity;
-        let address = match self.load::<u32>(FREE_STRINGS) {
-            free @ 1.. if capacity == u64::from(SMALL) => {
-                self.copy(free + REFERENCES, FREE_STRINGS, 4);
-                free
-            }
-            _ => self.allocate(narrow_size + if wide { 4 * capacity } else { 0 })?,
-        };
+        let address = self.allocate(narrow_size + if wide { 4 * capacity } else { 0 })?;
         self.store(
             address,
             [1, length, capacity as u32, if wide { address + narrow_size as u32 } else { 0 }],
@@ -191,8 +196,18 @@ impl Memory {
             return self
                 .make_text(&codes.iter().filter_map(|&code| char::from_u32(code)).collect::<String>());
         }
+        self.copy_narrow(text, range)
+    }
+
+    /// A new string of the bytes in a range, which must lie inside the string.
+    #[inline]
+    pub(crate) fn copy_narrow(&mut self, text: Text, range: Range<u32>) -> Result<Text> {
+        let (from, length) = (text.0 + BYTES + range.start, range.end - range.start);
         let made = self.make_blank(length, length.into(), false)?;
-        self.copy(text.0 + BYTES + range.start, made.0 + BYTES, length);
+        match length {
+            1..=SLACK => self.copy(from, made.0 + BYTES, SLACK),
+            _ => self.copy(from, made.0 + BYTES, length),
+        }
         Ok(made)
     }
 
