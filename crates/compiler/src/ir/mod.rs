@@ -75,6 +75,11 @@ impl Stmt {
         }
     }
 
+    /// A check that reports nothing.
+    pub fn bare_check(condition: Expr) -> Self {
+        Self::If { condition, then: vec![Self::Unreachable], otherwise: Vec::new(), rare: true }
+    }
+
     /// If this ends the program when a condition holds, and does nothing otherwise, that condition.
     pub fn as_check(&self) -> Option<&Expr> {
         match self {

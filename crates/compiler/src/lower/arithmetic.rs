@@ -140,6 +140,16 @@ impl Lowerer<'_> {
                 let square = self.power(Type::DoubleFloat, a, Expr::F64(2.0));
                 self.convert_number(square, Type::DoubleFloat, ty)
             }
+            (Expr::I32(2), exponent) => {
+                let (exponent, result) =
+                    (self.code.share(exponent, Width::I32), self.code.temporary(Width::I32));
+                self.code.emit(Stmt::Set(result, Expr::I32(1).with(Op::I32Shl, &exponent)));
+                self.rarely(exponent.clone().with(Op::I32GeU, 31), |this| {
+                    let power = this.in_double_floats(Service::Power, ty, Expr::I32(2), exponent);
+                    this.code.emit(Stmt::Set(result, power));
+                });
+                Expr::Local(result)
+            }
             (a, b) => self.in_double_floats(Service::Power, ty, a, b),
         }
     }

@@ -227,14 +227,24 @@ impl Lowerer<'_> {
         };
         self.begin_statement(last.span, [last].into_iter().chain(step));
         let limit = self.kept_value(last);
-        let step = step.as_ref().map_or(Expr::F32(1.0), |step| self.value_as(step, Type::Float).expr);
-        let step = self.code.share(step, Width::F32);
+        let [rises, falls] = match step.as_ref().map_or(Value::integer(1), |step| self.value(step)) {
+            step @ Value { ty: Type::Integer, .. } => {
+                let step = self.code.share(step.expr, Width::I32);
+                [Op::I32GtS, Op::I32LtS].map(|test| step.clone().with(test, 0))
+            }
+            other => {
+                let step =
+                    self.convert(other, Type::Float, step.as_ref().map_or(last.span, |step| step.span));
+                let step = self.code.share(step.expr, Width::F32);
+                [Op::F32Gt, Op::F32Lt].map(|test| step.clone().with(test, Expr::F32(0.0)))
+            }
+        };
         let count = self.value(counter);
         let limit = Value { expr: self.code.share(limit.expr, super::convert::width(limit.ty)), ..limit };
         let mut compare =
             |operator| self.binary(operator, count.clone(), limit.clone(), [counter.span, last.span]).expr;
         // With a step of 0 the loop never runs.
-        let up = step.clone().with(Op::F32Gt, Expr::F32(0.0)).choose(compare(Operator::LessOrEqual), 0);
-        step.with(Op::F32Lt, Expr::F32(0.0)).choose(compare(Operator::GreaterOrEqual), up)
+        let up = rises.choose(compare(Operator::LessOrEqual), 0);
+        falls.choose(compare(Operator::GreaterOrEqual), up)
     }
 }

@@ -11,6 +11,7 @@ pub(super) enum Helper {
     AppendToCopy,
     Append,
     AppendCharacter,
+    Compare,
     FindBlock,
     Sin,
     Cos,
@@ -23,6 +24,7 @@ impl Lowerer<'_> {
     pub fn write_helpers(&mut self) {
         self.routines.resize_with(HELPERS, Routine::default);
         self.write_string_helpers();
+        self.write_comparing_helper();
         self.write_pointer_helper();
         self.write_sine_helpers();
     }

@@ -1,15 +1,53 @@
-//! Operators on strings. Short ones are tested for equality with no call to the runtime.
+//! Operators on strings. Most comparisons are made with no call to the runtime.
 
 use sombre_abi::layout::string::{BYTES, LENGTH, SLACK, WIDE, narrow};
 use sombre_abi::{Service, Type};
 
 use super::Lowerer;
 use super::expressions::Value;
+use super::helpers::Helper;
 use crate::Span;
 use crate::ir::{Access, Expr, Op, Stmt, Width};
 use crate::syntax::ast::Operator;
 
 impl Lowerer<'_> {
+    /// Its result has the sign of the order. The runtime is asked only if a string is wide, or 16 characters do not settle it.
+    pub fn write_comparing_helper(&mut self) {
+        self.write_helper(Helper::Compare, [Width::I32; 2], |this, texts| {
+            let both = |width, offset| texts.each_ref().map(|text| text.load(Access::text(width, offset)));
+            let [length, other_length] =
+                both(Width::I32, LENGTH).map(|length| this.code.snapshot(length, Width::I32));
+            let shorter = length.clone().with(Op::I32LtU, &other_length).choose(&length, &other_length);
+            let [start, other_start] = both(Width::Vector, BYTES);
+            let alike = start
+                .with(Op::I8x16Eq, other_start)
+                .apply(Op::I8x16Bitmask)
+                .with(Op::I32Xor, -1)
+                .apply(Op::I32Ctz);
+            let alike = this.code.snapshot(alike, Width::I32);
+            let [byte, other_byte] = texts
+                .each_ref()
+                .map(|text| text.clone().with(Op::I32Add, &alike).load(Access::text(Width::U8, BYTES)));
+            let differ = alike.clone().with(Op::I32LtU, &shorter);
+            let order = this.code.temporary(Width::I32);
+            this.code.emit(Stmt::Set(
+                order,
+                differ
+                    .clone()
+                    .choose(byte.with(Op::I32Sub, other_byte), length.with(Op::I32Sub, other_length)),
+            ));
+            let goes_on = alike.with(Op::I32Eq, SLACK).with(Op::I32And, differ);
+            this.rarely(
+                both(Width::I32, WIDE).into_iter().fold(goes_on, |any, wide| any.with(Op::I32Or, wide)),
+                |this| {
+                    let answer = this.call_service(Service::CompareStrings, texts.clone());
+                    this.code.emit(Stmt::Set(order, answer));
+                },
+            );
+            Some((Expr::Local(order), Width::I32))
+        });
+    }
+
     pub fn string_operator(
         &mut self,
         operator: Operator,
@@ -32,8 +70,7 @@ impl Lowerer<'_> {
             Operator::Equal => self.strings_equal(&left, &right),
             Operator::NotEqual => self.strings_equal(&left, &right).apply(Op::I32Eqz),
             _ => {
-                let order =
-                    self.call_service(Service::CompareStrings, [left.expr.clone(), right.expr.clone()]);
+                let order = self.call_helper(Helper::Compare, [left.expr.clone(), right.expr.clone()]);
                 self.binary(operator, Value::integer(order), Value::integer(0), spans).expr
             }
         };
@@ -50,30 +87,10 @@ impl Lowerer<'_> {
                 return equals_bytes(&self.code.share(text.expr.clone(), Width::I32), &bytes);
             }
         }
-        let [a, b] = [left, right].map(|text| self.code.share(text.expr.clone(), Width::I32));
         if left.is_character && right.is_character {
-            return a.with(Op::I32Eq, b);
+            return left.expr.clone().with(Op::I32Eq, &right.expr);
         }
-        let both = |width, offset| [&a, &b].map(|text| text.load(Access::text(width, offset)));
-        let ([length, other_length], [start, other_start]) =
-            (both(Width::I32, LENGTH), both(Width::Vector, BYTES));
-        // With no difference among the first 16 bytes, this is 32.
-        let first_difference = start
-            .with(Op::I8x16Eq, other_start)
-            .apply(Op::I8x16Bitmask)
-            .with(Op::I32Xor, 0xffff)
-            .apply(Op::I32Ctz);
-        let is_long = length.clone().with(Op::I32GtU, SLACK);
-        let starts_alike = first_difference.with(Op::I32GeU, is_long.clone().choose(SLACK, &length));
-        let equal = self.code.temporary(Width::I32);
-        self.code.emit(Stmt::Set(equal, length.with(Op::I32Eq, other_length).with(Op::I32And, starts_alike)));
-        let has_more =
-            both(Width::I32, WIDE).into_iter().fold(is_long, |any, wide| any.with(Op::I32Or, wide));
-        self.rarely(Expr::Local(equal).choose(has_more, 0), |this| {
-            let order = this.call_service(Service::CompareStrings, [a.clone(), b.clone()]);
-            this.code.emit(Stmt::Set(equal, order.apply(Op::I32Eqz)));
-        });
-        Expr::Local(equal).with(Op::I32Ne, 0)
+        self.call_helper(Helper::Compare, [left.expr.clone(), right.expr.clone()]).with(Op::I32Eq, 0)
     }
 }
 

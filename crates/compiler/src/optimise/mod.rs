@@ -2,6 +2,7 @@
 
 mod checks;
 mod counted;
+mod few_turns;
 mod fixed_arrays;
 mod floats;
 pub mod flow;
@@ -32,7 +33,9 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
     }
     for routine in &mut program.routines {
         flow::tidy(routine);
+        few_turns::skip_sure_tests(routine);
         promote::keep_cells_in_locals(routine);
+        few_turns::write_out(routine);
         polls::remove_needless(routine);
         checks::remove_repeated(routine);
         selects::replace_short_branches(routine);

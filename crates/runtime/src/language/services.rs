@@ -116,13 +116,25 @@ impl Machine {
     /// `^`.
     #[service(Power)]
     fn power(&self, base: f64, exponent: f64) -> f64 {
-        libm::pow(base, exponent)
+        // Small whole powers are common, and multiplying gives them exactly.
+        let (whole_base, whole_exponent) = (base as i32, exponent as u32);
+        let are_whole = f64::from(whole_base) == base && f64::from(whole_exponent) == exponent;
+        let exact = whole_base.checked_pow(whole_exponent).filter(|&power| are_whole && power != 0);
+        exact.map_or_else(|| libm::pow(base, exponent), f64::from)
     }
 
     /// `mod` on floats.
     #[service(FloatModulo)]
     fn float_modulo(&self, a: f64, b: f64) -> f64 {
-        if b == 0.0 { 0.0 } else { a % b }
+        let is_float = |value: f64| f64::from(value as f32) == value && value.is_finite();
+        match a / b {
+            _ if b == 0.0 => 0.0,
+            // For two floats, a double float holds each step of this exactly.
+            times if times.abs() < f64::from(1 << 28) && is_float(a) && is_float(b) => {
+                (a - f64::from(times as i32) * b).copysign(a)
+            }
+            _ => a % b,
+        }
     }
 
     /// Puts the block that holds a dword at `address` first among those known, or else an empty range.

@@ -5,13 +5,13 @@ use super::{FIRST, new_local};
 use crate::ir::{Exit, Expr, Op, Stmt, Width};
 use crate::optimise::liveness::Live;
 
-/// Only sets and stores. It lacks the latch's test, and whatever only that or a later turn would read.
+/// Only sets, stores and checks that report nothing. It lacks the latch's test, and whatever only that or a later turn would read.
 pub struct Flat {
     pub statements: Vec<Stmt>,
     /// How many operations ran on every turn before, and how many only on some.
     pub certain: usize,
     pub uncertain: usize,
-    /// False if a store or a float was among the uncertain.
+    /// False if it has a check, or if a store or a float was among the uncertain.
     pub only_chooses_integers: bool,
 }
 
@@ -105,6 +105,11 @@ impl Flattener<'_> {
                     }
                     let value = when.clone().choose(self.harmless(value, when)?, address.load(*access));
                     Stmt::Store(*access, address.clone(), value)
+                }
+                check if let Some(condition) = check.as_check() => {
+                    self.flat.only_chooses_integers = false;
+                    let [fails, _] = self.split(condition, when)?;
+                    Stmt::bare_check(fails)
                 }
                 Stmt::If { condition, then, otherwise, .. } => {
                     let [yes, no] = self.split(condition, when)?.map(|way| self.hold(way));

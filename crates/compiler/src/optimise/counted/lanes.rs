@@ -106,7 +106,13 @@ impl<'a> Lanes<'a> {
                 Some(())
             }
             Stmt::Store(access, ref address, ref value) => self.store(access, address, value),
-            _ => None,
+            _ => {
+                let mask = self.mask(statement.as_check()?)?;
+                let fails = self.op(Op::V128AnyTrue, [mask]);
+                self.scalar_work += 1;
+                self.statements.push(Stmt::bare_check(fails));
+                Some(())
+            }
         }
     }
 

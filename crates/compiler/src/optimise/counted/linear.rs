@@ -97,12 +97,13 @@ pub struct Facts {
 }
 
 impl Facts {
-    /// Finds the locals that every turn steps equally. No load from an `unsure` region is steady,
-    /// and the statements that `never_run` are passed over.
+    /// Finds the locals that every turn steps equally. No load from an `unsure` region is steady. Stores to
+    /// blocks are passed over if those `blocks_stay`, as are the statements that `never_run`.
     pub fn at_start(
         blocks: &mut [Block],
         latch: usize,
         unsure: &[Region],
+        blocks_stay: bool,
         never_run: impl Fn(&Stmt) -> bool,
     ) -> Self {
         let (mut locals, mut changing) = (BTreeMap::new(), unsure.to_vec());
@@ -118,7 +119,9 @@ impl Facts {
                         .sets()
                         .map(|local| (local, Fact { line: Some(Line::steady(itself(local))), most: None })),
                 );
-                if let Stmt::Store(access, ..) = inner {
+                if let Stmt::Store(access, ..) = inner
+                    && !(blocks_stay && access.region.is_block())
+                {
                     changing.push(access.region);
                 }
             });

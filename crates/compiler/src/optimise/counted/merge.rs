@@ -3,7 +3,7 @@
 use super::new_local;
 use super::overlap::Reach;
 use super::plan::Plan;
-use crate::ir::{Access, Expr, Op, Stmt, Width};
+use crate::ir::{Access, Block, Expr, Op, Stmt, Width};
 
 /// Reaches the bytes and words of a pixel through its whole dword. That may lie partly in the next turn's pixel,
 /// so the result must not do the loop's last turn.
@@ -88,4 +88,15 @@ pub fn once_each(plan: &Plan, statements: Vec<Stmt>, locals: &mut Vec<Width>) ->
         merged.push(Some(statement));
     }
     merged.into_iter().flatten().collect()
+}
+
+/// Puts the stores after every check, so that a round can be given up with nothing changed.
+/// Their values must be in locals of their own. `None` if a load needs what one of them stores.
+pub fn stores_last(body: &mut Block) -> Option<()> {
+    let reaches = Reach::all_in(std::slice::from_mut(body));
+    let is_needed = |(at, store): (usize, &Reach)| {
+        store.stores && reaches[at..].iter().any(|load| !load.stores && load.overlaps(store, 0))
+    };
+    body.statements.sort_by_key(|statement| matches!(statement, Stmt::Store(..)));
+    (!reaches.iter().enumerate().any(is_needed)).then_some(())
 }

@@ -78,7 +78,7 @@ fn install(routine: &mut Routine, blocks: Vec<Block>, header: BlockId) -> BlockI
 
 impl Bulk {
     /// Repeats a `round` of so many `turns`, a power of two, and then runs what comes `after`.
-    /// The round steps the pointers, and the counters that it reads.
+    /// The round steps the pointers, and the counters that it reads. A check that fails in it ends the rounds.
     fn in_rounds(
         plan: &Plan,
         mut guards: Guards,
@@ -91,15 +91,22 @@ impl Bulk {
         let is_unread =
             |counter: &(Local, Expr)| round.iter().all(|statement| statement.sets() != Some(counter.0));
         let unread: Vec<_> = plan.counters.iter().filter(|counter| is_unread(counter)).cloned().collect();
-        after.extend(advance_all(&unread, &count.clone().with(Op::I32Mul, turns)));
-        let left = guards.hold(count, Width::I32, locals);
+        let left = guards.hold(count.clone(), Width::I32, locals);
+        after
+            .extend(advance_all(&unread, &count.with(Op::I32Sub, Expr::Local(left)).with(Op::I32Mul, turns)));
         round.push(advance(left, -1));
-        let blocks =
-            [(round, Exit::Branch(Expr::Local(left), [FIRST, FIRST + 1])), (after, Exit::Jump(FIRST + 2))];
-        Self {
-            guards,
-            blocks: blocks.map(|(statements, exit)| Block { statements, exit, ..Block::default() }).into(),
+        let parts: Vec<_> = round.split_inclusive(|statement| statement.as_check().is_some()).collect();
+        let (end, mut blocks) = (FIRST + parts.len(), Vec::new());
+        for (part, next) in parts.into_iter().zip(FIRST + 1..) {
+            let mut statements = part.to_vec();
+            let exit = match statements.pop_if(|last| last.as_check().is_some()) {
+                Some(Stmt::If { condition, .. }) => Exit::Branch(condition, [end, next]),
+                _ => Exit::Branch(Expr::Local(left), [FIRST, end]),
+            };
+            blocks.push(Block { statements, exit, ..Block::default() });
         }
+        blocks.push(Block { statements: after, exit: Exit::Jump(end + 1), ..Block::default() });
+        Self { guards, blocks }
     }
 }
 

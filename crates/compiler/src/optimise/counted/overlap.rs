@@ -77,39 +77,64 @@ pub fn apart_within(plan: &Plan, reaches: &[Reach], turns: i32) -> Option<Guards
     Some(guards)
 }
 
-/// Keeps in a local each place that every turn loads from, unless a store to another place may reach it.
-/// Stores to it still go to memory too. Where only a test can tell, the place is kept if the copy `may_test`.
+/// The places that every turn loads from, once each, and all the stores.
+fn steady_loads(plan: &mut Plan) -> (Vec<Reach>, Vec<Reach>) {
+    let (mut places, mut stores) = (Vec::new(), Vec::new());
+    for reach in Reach::all_in(&mut plan.blocks) {
+        if reach.stores {
+            stores.push(reach);
+        } else if plan.step_of(&reach.address) == Some(&Expr::I32(0)) && !places.contains(&reach) {
+            places.push(reach);
+        }
+    }
+    (places, stores)
+}
+
+/// Keeps in a local each steady place in a block. `None` unless tests can show that nothing is stored there.
+pub fn keep_headers(plan: &mut Plan, guards: &mut Guards, locals: &mut Vec<Width>) -> Option<()> {
+    let (places, stores) = steady_loads(plan);
+    for place in places.iter().filter(|place| place.access.region.is_block()) {
+        let tests = tests_for(plan, place, &stores)
+            .filter(|_| stores.iter().all(|store| !store.overlaps(place, 0)))?;
+        keep(plan, place, tests, guards, locals);
+    }
+    Some(())
+}
+
+/// Keeps in a local each steady place that no store to another may reach. Where only a test can tell,
+/// the place is kept if the copy `may_test`.
 pub fn keep_steady_loads(plan: &Plan, may_test: bool, locals: &mut Vec<Width>) -> (Plan, Guards) {
     let (mut plan, mut guards) = (plan.clone(), Guards::default());
-    let (loads, stores): (Vec<_>, Vec<_>) =
-        Reach::all_in(&mut plan.blocks).into_iter().partition(|reach| !reach.stores);
-    for (at, load) in loads.iter().enumerate() {
-        if plan.step_of(&load.address) != Some(&Expr::I32(0)) || loads[..at].contains(load) {
-            continue;
-        }
-        let Some(tests) = tests_for(&plan, load, &stores).filter(|tests| may_test || tests.is_empty()) else {
-            continue;
-        };
-        tests.into_iter().for_each(|test| guards.require(test));
-        let local = guards.hold(load.address.load(load.access), load.access.width, locals);
-        plan.live.iter_mut().for_each(|live| live.add(local));
-        for block in &mut plan.blocks {
-            block.visit_exprs(|expr| {
-                if matches!(expr, Expr::Load(access, address) if load.is_at(access, address)) {
-                    *expr = Expr::Local(local);
-                }
-            });
-            for at in (0..block.statements.len()).rev() {
-                if let Stmt::Store(access, address, value) = &mut block.statements[at]
-                    && load.is_at(access, address)
-                {
-                    let value = std::mem::replace(value, Expr::Local(local));
-                    block.statements.insert(at, Stmt::Set(local, value));
-                }
-            }
+    let (places, stores) = steady_loads(&mut plan);
+    for place in &places {
+        if let Some(tests) = tests_for(&plan, place, &stores).filter(|tests| may_test || tests.is_empty()) {
+            keep(&mut plan, place, tests, &mut guards, locals);
         }
     }
     (plan, guards)
+}
+
+/// Stores to the place still go to memory too.
+fn keep(plan: &mut Plan, place: &Reach, tests: Vec<Expr>, guards: &mut Guards, locals: &mut Vec<Width>) {
+    tests.into_iter().for_each(|test| guards.require(test));
+    let local = guards.hold(place.address.load(place.access), place.access.width, locals);
+    plan.live.iter_mut().for_each(|live| live.add(local));
+    for block in &mut plan.blocks {
+        block.visit_exprs(|expr| {
+            if matches!(expr, Expr::Load(access, address) if place.is_at(access, address)) {
+                *expr = Expr::Local(local);
+            }
+        });
+        for at in (0..block.statements.len()).rev() {
+            if let Stmt::Store(access, address, value) = &mut block.statements[at]
+                && place.is_at(access, address)
+            {
+                let value = std::mem::replace(value, Expr::Local(local));
+                block.statements.insert(at, Stmt::Set(local, value));
+                plan.carried.push(local);
+            }
+        }
+    }
 }
 
 /// The tests under which no store reaches a steady place in part, or by another pointer.

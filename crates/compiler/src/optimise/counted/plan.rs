@@ -3,6 +3,7 @@
 
 use super::guards::Guards;
 use super::linear::{Facts, Line, Sum};
+use super::overlap::keep_headers;
 use super::{FIRST, new_local};
 use crate::ir::{Access, Block, BlockId, Call, Callee, Exit, Expr, Local, Op, Region, Routine, Stmt, Width};
 use crate::optimise::liveness::{Live, Liveness};
@@ -32,7 +33,7 @@ impl Body {
                 weight += match statement {
                     Stmt::Call(Call { callee: Callee::Command { mutates: true, .. }, .. }) => LARGEST_LOOP,
                     Stmt::Call(_) | Stmt::Poll(_) if !rare => LARGEST_LOOP,
-                    _ => 1,
+                    _ => usize::from(!rare),
                 }
             });
             (weight < LARGEST_LOOP && blocks.len() < LARGEST_LOOP).then_some(())?;
@@ -69,10 +70,13 @@ impl Plan {
     /// `None` for a loop that does not count, or has no check to lose.
     pub fn new(body: &Body, liveness: &Liveness, locals: &mut Vec<Width>) -> Option<(Self, Guards)> {
         let uses_pointers = body.blocks.iter().flat_map(|block| &block.statements).any(is_pointer_test);
-        [true, false].into_iter().take(1 + usize::from(uses_pointers)).find_map(|hopeful| {
-            let (guards, bounded, pointers) = Default::default();
-            Rewriter { hopeful, locals, guards, bounded, pointers }.plan(body, liveness)
-        })
+        [Hope::Headers, Hope::Pointers, Hope::Nothing]
+            .into_iter()
+            .take(2 + usize::from(uses_pointers))
+            .find_map(|hope| {
+                let (guards, bounded, pointers) = Default::default();
+                Rewriter { hope, locals, guards, bounded, pointers }.plan(body, liveness)
+            })
     }
 
     /// The step of the pointer that an address is, if it is one.
@@ -87,6 +91,16 @@ fn is_pointer_test(statement: &Stmt) -> bool {
         if then.last().is_some_and(|last| last.as_check().is_some()))
 }
 
+/// What a plan takes for granted until its guards test it. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Hope {
+    Nothing,
+    /// Each use of a pointer stays in one block.
+    Pointers,
+    /// No store reaches what every turn loads from one place in a block, such as an image's width.
+    Headers,
+}
+
 struct Pointer {
     local: Local,
     /// The first address that it was made for.
@@ -96,8 +110,7 @@ struct Pointer {
 }
 
 struct Rewriter<'a> {
-    /// Whether each use of a pointer is taken to stay in one block.
-    hopeful: bool,
+    hope: Hope,
     locals: &'a mut Vec<Width>,
     /// Tests come in the order of the loop, so that none loads from an address that has not passed.
     guards: Guards,
@@ -108,15 +121,15 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn plan(mut self, body: &Body, liveness: &Liveness) -> Option<(Plan, Guards)> {
-        let (mut blocks, hopeful) = (body.blocks.clone(), self.hopeful);
-        let start = Facts::at_start(&mut blocks, body.latch, self.unsure(), |statement| {
-            hopeful && is_pointer_test(statement)
-        });
+        let (mut blocks, hope) = (body.blocks.clone(), self.hope);
+        let never_runs = |statement: &Stmt| hope >= Hope::Pointers && is_pointer_test(statement);
+        let start =
+            Facts::at_start(&mut blocks, body.latch, self.unsure(), hope == Hope::Headers, never_runs);
         let mut test = None;
         start.walk(&mut blocks, |at, block, facts| {
             block.statements = self.rewrite_all(std::mem::take(&mut block.statements), facts)?;
             if at == body.latch {
-                test = going_on(&block.exit, facts);
+                test = self.going_on(&block.exit, facts);
             }
             block.exit.expr_mut().into_iter().for_each(|expr| self.rewrite_expr(expr, facts));
             Some(())
@@ -138,13 +151,16 @@ impl Rewriter<'_> {
         let live: Vec<Live> = body.numbers.iter().map(|&number| liveness.at(number).clone()).collect();
         let carried = start.unknown().filter(|&local| live[0].has(local)).collect();
         let (latch, header) = (body.latch, body.numbers[0]);
-        let plan = Plan { blocks, latch, header, live, pointers, counters, carried, last_turn };
+        let mut plan = Plan { blocks, latch, header, live, pointers, counters, carried, last_turn };
+        if hope == Hope::Headers {
+            keep_headers(&mut plan, &mut self.guards, self.locals)?;
+        }
         (!self.guards.must_fail()).then_some((plan, self.guards))
     }
 
     /// Where an address is not known to be sound before the loop.
     fn unsure(&self) -> &'static [Region] {
-        if self.hopeful { &[Region::Runtime] } else { &[Region::Runtime, Region::AnyBlock] }
+        if self.hope >= Hope::Pointers { &[Region::Runtime] } else { &[Region::Runtime, Region::AnyBlock] }
     }
 
     /// Sets a pointer at the lowest of its addresses, since an offset cannot be negative. Gives it with its step.
@@ -170,7 +186,7 @@ impl Rewriter<'_> {
     fn rewrite_all(&mut self, statements: Vec<Stmt>, facts: &mut Facts) -> Option<Vec<Stmt>> {
         let mut kept = Vec::new();
         for mut statement in statements {
-            if self.hopeful && is_pointer_test(&statement) {
+            if self.hope >= Hope::Pointers && is_pointer_test(&statement) {
                 self.find_first_block(statement, facts)?;
             } else if let Stmt::If { condition, otherwise, rare: true, .. } = &mut statement
                 && self.rule_out(condition, facts)
@@ -289,12 +305,20 @@ impl Rewriter<'_> {
         let later_turns = gap.with(Op::I32Sub, is_strict).with(Op::I32DivU, stride).with(Op::I32Add, 1);
         Expr::Local(self.guards.hold(first.with(op, limit).choose(later_turns, 0), Width::I32, self.locals))
     }
-}
 
-/// The latch's test, while it holds the loop goes on: the operator, what moves and its limit.
-fn going_on(exit: &Exit, facts: &Facts) -> Option<(Op, Line, Expr)> {
-    let Exit::Branch(Expr::Op(op, operands), [yes, _]) = exit else { return None };
-    let op = if *yes == FIRST { *op } else { op.opposite()? };
-    matches!(op, Op::I32LeS | Op::I32LtS | Op::I32GeS | Op::I32GtS).then_some(())?;
-    Some((op, facts.of(&operands[0]).line?, facts.steady(&operands[1])?))
+    /// The latch's test, while it holds the loop goes on: the operator, what moves and its limit.
+    fn going_on(&mut self, exit: &Exit, facts: &Facts) -> Option<(Op, Line, Expr)> {
+        let Exit::Branch(test, [yes, _]) = exit else { return None };
+        let mut test = test;
+        // A `for` loop with a variable step chooses its test by that step's sign, which is taken to be positive.
+        while let Expr::Op(Op::Select, operands) = test {
+            let (condition, must_hold) = (facts.steady(&operands[2])?, operands[1] == Expr::I32(0));
+            self.guards.require(if must_hold { condition } else { condition.apply(Op::I32Eqz) });
+            test = &operands[usize::from(!must_hold)];
+        }
+        let Expr::Op(op, operands) = test else { return None };
+        let op = if *yes == FIRST { *op } else { op.opposite()? };
+        matches!(op, Op::I32LeS | Op::I32LtS | Op::I32GeS | Op::I32GtS).then_some(())?;
+        Some((op, facts.of(&operands[0]).line?, facts.steady(&operands[1])?))
+    }
 }

@@ -35,6 +35,10 @@ pub fn widen(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
     merge::whole_pixels(plan, &mut body[0].statements);
     let mut guards = apart_within(plan, &Reach::all_in(&mut body), LANES)?;
     body[0].statements = merge::once_each(plan, std::mem::take(&mut body[0].statements), locals);
+    let has_checks = body[0].statements.iter().any(|statement| statement.as_check().is_some());
+    if has_checks {
+        merge::stores_last(&mut body[0])?;
+    }
     if !keeps_its_order(plan, &Reach::all_in(&mut body)) {
         return None;
     }
@@ -47,7 +51,7 @@ pub fn widen(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
     statements.extend(advance_all(&counters, &turns));
     let pointers: Vec<_> =
         plan.pointers.iter().map(|(local, step)| (*local, step.clone().with(Op::I32Mul, &turns))).collect();
-    let times = if work <= LARGEST_DOUBLED { 2 } else { 1 };
+    let times = if work <= LARGEST_DOUBLED && !has_checks { 2 } else { 1 };
     let totals = sums.iter().flat_map(|&(local, sum)| {
         (0..LANES as u8).map(move |lane| advance(local, Expr::Local(sum).apply(Op::Lane(lane))))
     });
@@ -69,7 +73,7 @@ fn only_adds_to(sum: Local, statements: &[Stmt]) -> bool {
     let read = Expr::Local(sum);
     statements.iter().all(|statement| match statement {
         Stmt::Set(local, value) if *local == sum => adds(&read, value),
-        Stmt::Set(_, value) => !value.any(&|part| *part == read),
+        Stmt::Set(_, value) | Stmt::If { condition: value, .. } => !value.any(&|part| *part == read),
         Stmt::Store(_, address, value) => {
             ![address, value].iter().any(|expr| expr.any(&|part| *part == read))
         }

@@ -1,0 +1,265 @@
+//! Random loops do the same whether they are optimised or not.
+
+use std::process::Command;
+
+use crate::{Random, rounds};
+
+const LOOPS_EACH: usize = 16;
+
+/// Memblocks `m` and `n` may be the same, and the pointers `p` and `q` lead into them.
+const START: &str = "type Thing
+n as integer
+f as float
+b as byte
+endtype
+global size : size=300
+dim a(300) : dim b(size) : dim f#(300) : dim g#(size) : dim y(300) as byte : dim z(size) as word : dim t(300) as Thing
+dim grid(19,size/16) : make memblock 1,1400 : make memblock 2,1400 : text$=\"the quick brown fox jumps over the lazy dog\"
+global m : global n : global sum : global total# : global k : global v : global w# : global at : global s$
+s$=text$+text$+text$+text$
+";
+
+const END: &str = "end
+fill:
+for j=0 to 300 : a(j)=rnd(600)-300 : b(j)=rnd(9999)*rnd(9999)*77 : f#(j)=(rnd(99)-50)/8.0 : g#(j)=rnd(2)*a(j)*a(j)*a(j)*300.5
+y(j)=rnd(255) : z(j)=b(j) : t(j).n=rnd(9) : t(j).f=a(j)/4.0 : t(j).b=rnd(255) : grid(j,0)=rnd(99) : plain=timer() : next
+for j=0 to 1399 : write memblock byte 1,j,rnd(255) : write memblock byte 2,j,rnd(255) : plain=timer() : next
+m=1+rnd(1) : n=1+rnd(1) : k=rnd(5) : v=rnd(9) : at=rnd(9) : sum=0 : total#=0
+return
+show:
+h=0 : for j=0 to 300 : h=(h*31)+a(j)+(b(j)*3)+(y(j)*5)+(z(j)*7)+(t(j).n*9)+(t(j).b*11)+(grid(j,0)*13) : plain=timer()
+h=h+(int(f#(j)*64)*15)+(int(g#(j)/64)*17)+(int(t(j).f*64)*19) : next
+for j=0 to 1399 : h=(h*31)+memblock byte(1,j)+(memblock byte(2,j)*3) : plain=timer() : next
+print h;\" \";sum;\" \";int(total#);\" \";v;\" \";int(w#);\" \";at
+return
+function limited(value,most)
+if value>most then value=most
+endfunction value
+function peek(address as dword)
+value=*address
+endfunction value
+";
+
+/// A capital stands for a choice from its list.
+fn choices(mark: char, depth: u32) -> &'static [&'static str] {
+    match (mark, depth) {
+        ('D', _) => &["0", "1", "2", "3", "4", "5"],
+        ('K', _) => &["2", "3", "4", "7", "16", "255", "256", "1000"],
+        ('M', _) => &["1", "2", "m", "n"],
+        ('C', _) => &["=", "<>", "<", ">", "<=", ">="],
+        ('I', _) => &[
+            "i",
+            "i",
+            "i",
+            "i+D",
+            "i+D",
+            "i+k",
+            "at",
+            "D",
+            "k",
+            "(i*2)+D",
+            "130-i",
+            "(W) && 127",
+            "t(i).n*(k+29)",
+        ],
+        ('B', _) => &[
+            "i",
+            "i+D",
+            "i+k",
+            "(i*4)+D",
+            "(i*4)+D",
+            "(i*4)+(k*4)",
+            "(i*2)+D",
+            "(i<<3)+D",
+            "(at*4)+D",
+            "k",
+            "y(I)",
+        ],
+        ('P', _) => &["a(I)", "a(I)", "b(I)", "b(I)", "y(I)", "z(I)", "t(I).n", "t(I).b", "grid(I,D)"],
+        ('Q', _) => &["f#(I)", "f#(I)", "g#(I)", "t(I).f"],
+        ('W', 0) => &[
+            "P",
+            "P",
+            "P",
+            "memblock byte(M,B)",
+            "memblock byte(M,B)",
+            "memblock word(M,B)",
+            "i",
+            "k",
+            "K",
+            "u",
+        ],
+        ('W', _) => &[
+            "W",
+            "W",
+            "(W+W)",
+            "(W+W)",
+            "(W-W)",
+            "(W*W)",
+            "(W*K)",
+            "(W/K)",
+            "((0+W) mod K)",
+            "(W/(k+1))",
+            "(W && K)",
+            "(W || W)",
+            "(W ~~ W)",
+            "(W>>D)",
+            "(W<<k)",
+            "(W C W)",
+            "(F C F)",
+            "int(F)",
+            "rgb(W,W,W)",
+            "rgbg(W)",
+            "memblock dword(M,B)",
+            "limited(W,K)",
+            "peek(p+(B))",
+            "asc(mid$(s$,I))",
+            "len(s$)",
+            "get memblock size(M)",
+            "b(t(I).n*k)",
+            "(2^(W))",
+            "v",
+            "sum",
+        ],
+        ('F', 0) => &["Q", "Q", "Q", "K.5", "(W*0.25)"],
+        ('F', _) => &[
+            "F",
+            "(F+F)",
+            "(F-F)",
+            "(F*F)",
+            "(F/F)",
+            "abs(F)",
+            "floor(F)",
+            "sqrt(abs(F))",
+            "min(F,F)",
+            "wrapvalue(F)",
+            "sin(F)",
+        ],
+        ('T', _) => &["W C W", "F C F", "W", "W C K and W C W", "W C K or F C F", "k C D", "(0+W) mod 2=0"],
+        ('S', 0) => &[
+            "P=W",
+            "P=W",
+            "Q=F",
+            "write memblock byte M,B,(W) && 255",
+            "write memblock byte M,B,limited((W) && 511,255)",
+            "inc sum,W",
+            "u=W",
+            "write memblock dword M,B,W",
+            "r=q+(B) : *r=W",
+            "write memblock word M,B,(W) && 65535",
+            "P=F",
+            "inc P,W",
+            "dec sum",
+            "P=0",
+            "v=W",
+            "w#=F",
+            "total#=total#+F",
+            "a(k)=a(k)+W",
+            "f#(k)=f#(k)+F",
+        ],
+        ('S', _) => &[
+            "S",
+            "S",
+            "if T\nS\nendif",
+            "S",
+            "if T\nS\nelse\nS\nendif",
+            "inc at",
+            "for c=0 to D : inc sum,a(i+c) : next",
+            "if T\nS\nS\nendif",
+            "if W=K then exit",
+        ],
+        _ => &[],
+    }
+}
+
+/// The earlier choices of a list are the plainer, and a `share` of it, in eighths, is chosen from.
+fn expand(pattern: &str, depth: u32, share: usize, random: &mut Random) -> String {
+    let is_statement = pattern.contains(['=', ',']) && !pattern.ends_with(')') || pattern.starts_with("if");
+    let mut text = String::new();
+    for mark in pattern.chars() {
+        let own = if is_statement && "WFT".contains(mark) && !pattern.contains("mod") {
+            random.below(4) as u32
+        } else {
+            depth
+        };
+        match choices(mark, own) {
+            [] => text.push(mark),
+            list => {
+                let usual =
+                    if "IBS".contains(mark) { &list[..(list.len() * share).div_ceil(8)] } else { list };
+                text += &expand(random.pick(usual), own.saturating_sub(1), share, random);
+            }
+        }
+    }
+    text
+}
+
+/// Each statement of a body ends in `@`. The last loop may run out of its arrays.
+fn program(seed: u64) -> String {
+    let (mut random, mut text) = (Random(seed), START.to_owned());
+    for number in 1..=LOOPS_EACH {
+        let last = if number == LOOPS_EACH { random.below(320) } else { random.below(70) };
+        let share = random.pick(&[4, 6, 8]);
+        let body: String = (0..=random.below(3)).map(|_| expand("S", 2, share, &mut random) + "\n").collect();
+        let body = format!("u={}\n{body}", expand("W", 0, share, &mut random).replace('u', "k"));
+        let body = body.lines().map(|line| {
+            if line.starts_with("if") || line.starts_with("e") {
+                format!("{line}\n")
+            } else {
+                format!("{line}@\n")
+            }
+        });
+        let [open, close] = random
+            .pick(&[
+                ["for i=1 to L", "next i"],
+                ["for i=1 to L", "next i"],
+                ["for i=k to L+k", "next i"],
+                ["for i=2 to L step 2", "next i"],
+                ["for i=1 to L step k+1", "next i"],
+                ["for i=1 to memblock byte(m,k*9)/4", "next i"],
+                ["for i=L to 1 step -1", "next i"],
+                ["i=1 : while i<L", "inc i : endwhile"],
+                ["i=1 : repeat", "inc i : until i>=L"],
+            ])
+            .map(|line| line.replace('L', &last.to_string()));
+        let pointers = "p=get memblock ptr(m) : q=get memblock ptr(n)";
+        text += &format!(
+            "gosub fill : {pointers} : u=0\n{open}\n{}{close}\nprintc i;\" \";u;\" \" : gosub show\n",
+            body.collect::<String>()
+        );
+    }
+    text + END
+}
+
+/// What a program prints, with its error's first line and place.
+fn outcome(source: &str) -> String {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("loops.dba"), source).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_sombre"));
+    command.current_dir(&folder).env("HOME", folder.path()).env_remove("XDG_CACHE_HOME");
+    let output = command.args(["run", "--headless", "loops.dba"]).output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(matches!(output.status.code(), Some(0 | 3)) && !errors.contains("fault in Sombre"), "{errors}");
+    let error = errors.lines().skip_while(|line| !line.starts_with("error")).take(2);
+    String::from_utf8_lossy(&output.stdout).into_owned() + &error.collect::<String>()
+}
+
+/// A command after each statement keeps every variable in memory, and the loop as it is written.
+#[test]
+fn optimised_loops_do_what_plain_ones_do() {
+    let mut finished = 0;
+    for seed in rounds(12) {
+        let source = program(seed);
+        let [optimised, plain] =
+            ["", " : plain=timer()"].map(|barrier| outcome(&source.replace('@', barrier)));
+        let agreed = optimised.lines().zip(plain.lines()).take_while(|(a, b)| a == b).count();
+        assert_eq!(
+            optimised,
+            plain,
+            "seed {seed}: {}",
+            source.split("gosub fill").nth(agreed + 1).unwrap_or_default()
+        );
+        finished += agreed;
+    }
+    assert!(finished as u64 > rounds(12).end * LOOPS_EACH as u64 * 3 / 4, "only {finished} loops ran");
+}
