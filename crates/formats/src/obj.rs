@@ -1,6 +1,7 @@
 //! Wavefront OBJ files, read by `tobj`.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 
 use glam::{Vec2, Vec3};
 
@@ -34,11 +35,14 @@ fn tidy(bytes: &[u8]) -> String {
 pub(crate) fn read(source: &mut Source) -> Result<Model> {
     let text = tidy(source.bytes);
     let sibling = RefCell::new(&mut *source.sibling);
+    // Some files name their library again for each object.
+    let libraries = RefCell::new(HashSet::new());
     let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let mut rest = text.as_bytes();
     let loaded = tobj::load_obj_buf(&mut rest, &options, |path| {
         let bytes = sibling.borrow_mut()(&path.to_string_lossy()).ok_or(tobj::LoadError::OpenFileFailed)?;
-        tobj::load_mtl_buf(&mut tidy(&bytes).as_bytes())
+        let is_new = libraries.borrow_mut().insert(bytes.clone());
+        if is_new { tobj::load_mtl_buf(&mut tidy(&bytes).as_bytes()) } else { Ok(Default::default()) }
     });
     let (objects, materials) = loaded.map_err(|error| {
         // Faces are only checked when their object ends, so their line is not known.

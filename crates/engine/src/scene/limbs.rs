@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::{Affine3A, Mat4};
+use rustc_hash::FxHashMap;
 use sombre_formats::{Adjustment, Model, Track};
 
 use super::body::Motion;
@@ -89,10 +90,11 @@ impl Body {
 
     /// Adds a model's key frames from `start` on, to the limbs with the same names.
     pub fn append_animation(&mut self, model: &Model, start: f32) {
+        let first_named: FxHashMap<_, _> =
+            self.limbs.iter().enumerate().rev().map(|(number, limb)| (limb.name.clone(), number)).collect();
         for track in &model.tracks {
-            let name = &model.nodes[track.node].name;
-            if let Some(limb) = self.limbs.iter_mut().find(|limb| limb.name == *name) {
-                edit_track(limb, |own| own.append(track, start));
+            if let Some(&limb) = first_named.get(&model.nodes[track.node].name) {
+                edit_track(&mut self.limbs[limb], |own| own.append(track, start));
             }
         }
         self.set_length(self.frames.max(start + model.frames()));

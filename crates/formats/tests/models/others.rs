@@ -121,3 +121,25 @@ fn dbo_holds_more_vertices_than_its_indices_can_count() {
         [69_999.0, 1.0, 66_000.0]
     );
 }
+
+#[test]
+fn an_obj_file_reads_its_library_once_and_takes_short_colours() {
+    let bytes = format!("mtllib ./box.mtl\n{}", samples::OBJ);
+    let sibling = &mut |_: &str| Some(b"newmtl stone\nKd 0.25 0.5\nKs\n".to_vec());
+    let source = sombre_formats::Source {
+        name: "a.obj",
+        bytes: bytes.as_bytes(),
+        sibling,
+        creases: Default::default(),
+    };
+    let colours: Vec<_> =
+        sombre_formats::read(source).unwrap().materials.iter().map(|one| one.diffuse.to_array()).collect();
+    assert_eq!(colours, [[0.25, 0.5, 0.5, 1.0]]);
+}
+
+#[test]
+fn a_texture_is_looked_for_in_few_places_however_long_its_path() {
+    let places =
+        sombre_formats::Texture::named(&format!("{}wall.bmp", "a/".repeat(1000))).unwrap().candidates();
+    assert!(places.len() < 30 && places.contains(&"a/a/wall.bmp".to_owned()));
+}

@@ -172,7 +172,11 @@ pub fn gltf() -> String {
 
 pub fn glb() -> Vec<u8> {
     let (json, data) = gltf_parts(|_| String::new());
-    let json = format!("{json:0$}", json.len().next_multiple_of(4)).into_bytes();
+    glb_of(&json, data)
+}
+
+pub fn glb_of(json: &str, data: Vec<u8>) -> Vec<u8> {
+    let json = [json, &" ".repeat(json.len().next_multiple_of(4) - json.len())].concat().into_bytes();
     let chunks = [
         words(&[json.len() as u32]),
         b"JSON".to_vec(),

@@ -121,6 +121,8 @@ fn each_size_past_its_limit_is_refused_with_its_line() {
         ("", "load sound \"long.mid\",1", "134217728"),
         ("", "load object \"frames.x\",1", "65536"),
         ("", "load object \"nested.x\",1", "256"),
+        ("", "load object \"nodes.gltf\",1", "65536"),
+        ("", "load object \"long.md2\",1", "16777216"),
         (vertices, "make mesh from memblock 1,1", "16777216"),
         (limbs, "make mesh from object 2,1", "16777216"),
         (limbs, "save object \"a.dbo\",1", "16777216"),
@@ -135,6 +137,19 @@ fn each_size_past_its_limit_is_refused_with_its_line() {
         };
         let game = Game::new(&format!("{set_up}\n{command}"))
             .with("long.mid", b"MThd\0\0\0\x06\0\0\0\x01\0\x01MTrk\0\0\0\x07\xff\xff\xff\x7f\xff\x2f\0")
+            .with(
+                "nodes.gltf",
+                format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{{}}{}]}}"#, ",{}".repeat(65_536)),
+            )
+            .with(
+                "long.md2",
+                [
+                    &b"IDP2"[..],
+                    [8, 1, 1, 52, 0, 3, 0, 5000, 0, 5000].map(u32::to_le_bytes).as_flattened(),
+                    &[0; 24],
+                ]
+                .concat(),
+            )
             .with("frames.x", frames(65_536))
             .with("full.x", frames(65_534))
             .with("nested.x", format!("xof 0303txt 0032 {}", "Frame{".repeat(300)));
@@ -155,6 +170,12 @@ fn each_limit_of_the_compiler_is_an_error() {
         (format!("type t0\na\nendtype\n{doubling}"), "4096 values"),
         (format!("{nested}type t70\na\nendtype"), "64"),
         (format!("end\nfunction f({}z)\nendfunction", numbered(1000, |n| format!("a{n},"))), "1000 values"),
+        (
+            format!("f()\nend\nfunction f()\n{}endfunction", numbered(50_001, |n| format!("a{n}=1\n"))),
+            "too large",
+        ),
+        (numbered(33, |n| format!("a$=\"{n}{}\"\n", " ".repeat(1 << 20))), "32 MiB"),
+        (format!("rem {}\n", " ".repeat(1 << 20)).repeat(65), "program is larger than the limit of 64 MiB"),
         ("dim a(1,1,1,1,1,1,1,1,1,1)".to_owned(), "9 dimensions"),
         ("#include \"large.txt\"".to_owned(), "it is larger than the limit of 64 MiB"),
     ] {

@@ -80,6 +80,17 @@ fn build_leaves_other_files_alone() {
     assert_eq!(std::fs::read(place.path("src/main.dba")).unwrap(), b"print 1");
 }
 
+#[cfg(unix)]
+#[test]
+fn build_packs_neither_a_personal_folder_nor_a_link_nor_too_much() {
+    let place = Game::new("").with("home/Desktop/a.dba", "").with("src/a.dba", "").with("secret", "secret");
+    assert!(place.sombre("build home/Desktop -o play").errors.contains("a folder of its own"));
+    std::os::unix::fs::symlink("../secret", place.path("src/link")).unwrap();
+    assert_eq!(place.sombre("build src -o play").lines, ["Made play, with 0 bytes of media."]);
+    std::fs::File::create(place.path("src/film")).unwrap().set_len((1 << 30) + 1).unwrap();
+    assert!(place.sombre("build src -o play").errors.contains("limit of 1024 MiB"));
+}
+
 #[test]
 fn watch_runs_again_on_a_save_but_not_on_the_programs_own() {
     let game = Game::new("make file \"own.txt\" : print \"first\" : do : sync : loop");
