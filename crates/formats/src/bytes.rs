@@ -4,6 +4,9 @@ use glam::{Mat4, Vec3};
 
 use crate::{Error, Result};
 
+/// Text that was copied from a web page has these for spaces.
+pub(crate) const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 #[derive(Clone, Copy)]
 pub(crate) struct Bytes<'a>(pub &'a [u8]);
 

@@ -132,7 +132,8 @@ fn files_as_exporters_write_them_give_the_same_result() {
     let clean = mill("", "").unwrap();
     let utf16 =
         |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{MILL}").encode_utf16().flat_map(bytes).collect();
-    let variants: [Vec<u8>; 7] = [
+    let variants: [Vec<u8>; 8] = [
+        MILL.replace('\t', "\u{a0}").replace(" {", "\u{a0}{").into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
         MILL.chars().map(|letter| letter as u8).collect(),

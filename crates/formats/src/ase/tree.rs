@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::bytes::NO_BREAK_SPACE;
 use crate::{Error, MAX_NESTING, Result};
 
 #[derive(Default)]
@@ -69,6 +70,7 @@ fn quoted(text: &str) -> (&str, usize) {
         match (byte, bytes.get(at + 1)) {
             (b'\r' | b'\n', _) => return (&text[..at], at),
             (b'"', None | Some(..=b' ' | b'{' | b'}' | b'*')) => return (&text[..at], at + 1),
+            (b'"', _) if bytes[at + 1..].starts_with(NO_BREAK_SPACE) => return (&text[..at], at + 1),
             _ => {}
         }
     }

@@ -1,6 +1,7 @@
 //! The text encoding.
 
 use super::tree::{Block, Builder};
+use crate::bytes::NO_BREAK_SPACE;
 use crate::{Error, Result};
 
 pub(super) fn parse(text: &str) -> Result<Block> {
@@ -16,6 +17,7 @@ pub(super) fn parse(text: &str) -> Result<Block> {
             b'\n' => line += 1,
             b'\r' if bytes.get(at) != Some(&b'\n') => line += 1,
             ..=b' ' => {}
+            0xc2 if bytes[start..].starts_with(NO_BREAK_SPACE) => at += 1,
             b';' | b',' => tree.words.clear(),
             b'{' => tree.open(Some(line))?,
             b'}' => tree.close(),
@@ -38,6 +40,7 @@ pub(super) fn parse(text: &str) -> Result<Block> {
             _ => {
                 while bytes.get(at).is_some_and(|&byte| match byte {
                     b',' => decimal_commas && is_decimal_comma(bytes, at),
+                    0xc2 => !bytes[at..].starts_with(NO_BREAK_SPACE),
                     b'/' => bytes.get(at + 1) != Some(&b'/'),
                     _ => byte > b' ' && !matches!(byte, b';' | b'{' | b'}' | b'"'),
                 }) {
@@ -46,9 +49,7 @@ pub(super) fn parse(text: &str) -> Result<Block> {
                 let word = &text[start..at];
                 match number(word).filter(|_| !tree.expects_name()) {
                     Some(number) => tree.current.numbers.push(number),
-                    None => tree
-                        .words
-                        .extend(word.split('\u{a0}').filter(|word| !word.is_empty()).map(str::to_owned)),
+                    None => tree.words.push(word.to_owned()),
                 }
             }
         }

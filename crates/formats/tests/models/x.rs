@@ -31,6 +31,7 @@ fn sloppy_files_give_the_same_model() {
         X.replace('\n', " // remark {\r\n"),
         X.replace('\n', " # remark\r"),
         X.replace("0032", "0064"),
+        X.replace(' ', "\u{a0}"),
         X.replace("1.500000", "1,500000").replace(".000000", ",000000"),
         X.replace("0.000000", "-1.#IND00"),
         X.replace("MeshNormals", "Unheard odd { 2; 1.0, 2.0; Inner { \"}\"; } } MESHNORMALS"),
