@@ -4,14 +4,18 @@ use rustc_hash::FxHashMap;
 use sombre_abi::layout::string::{BYTES, SLACK, SMALL, narrow};
 use sombre_abi::layout::{CHARACTER_SIZE, CHARACTERS, PROGRAM, PROGRAM_END};
 
+/// Each takes a segment of the module, and engines limit those.
+const MOST_CONSTANTS: usize = 1000;
+
 #[derive(Default)]
 pub struct Statics {
     /// The bytes from `PROGRAM` on. Those after them, up to `size`, are zero.
     pub image: Vec<u8>,
     size: u64,
-    /// Dwords to set among the fixed cells.
+    /// Dwords to set outside the image.
     pub cells: Vec<(u32, u32)>,
     strings: FxHashMap<String, u32>,
+    constants: FxHashMap<u32, u32>,
 }
 
 impl Statics {
@@ -33,6 +37,19 @@ impl Statics {
     /// The address after everything, with room for the longest read past a string's end.
     pub fn end(&self) -> u64 {
         u64::from(PROGRAM + BYTES + SMALL + SLACK) + self.size
+    }
+
+    /// The address of a dword that never changes, if there is room for one.
+    pub fn constant(&mut self, value: u32) -> Option<u32> {
+        if !self.constants.contains_key(&value)
+            && self.constants.len() < MOST_CONSTANTS
+            && self.has_room_for(4)
+        {
+            let address = self.reserve(4);
+            self.cells.push((address, value));
+            self.constants.insert(value, address);
+        }
+        self.constants.get(&value).copied()
     }
 
     pub fn write(&mut self, address: u32, bytes: &[u8]) {

@@ -183,8 +183,7 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A test at the top is written again at the bottom, so that a turn takes one branch. One that multiplies
-    /// floats is not, since the body may want the same products.
+    /// A test at the top is written again at the bottom, so that a turn takes one branch.
     pub fn loop_statement(&mut self, kind: &Loop, body: &[Statement], whole: Span, last_line: Span) {
         let is_short = u32::from(whole.end - whole.start < SHORT_LOOP);
         let (top, end) = (self.code.new_block(), self.code.new_block());
@@ -192,10 +191,7 @@ impl Lowerer<'_> {
             self.assign(counter, first);
         }
         self.code.short_loops += is_short;
-        let test = self.code.new_block();
-        self.code.go_on_in(test);
         let enters = if matches!(kind, Loop::Until(_)) { Expr::I32(1) } else { self.loop_goes_on(kind) };
-        let multiplies = enters.any(&|part| matches!(part, Expr::Op(Op::F32Mul | Op::F64Mul, _)));
         self.code.branch(enters, [top, end], top);
         self.loop_ends.push(end);
         self.statements(body);
@@ -209,13 +205,9 @@ impl Lowerer<'_> {
             }
             _ => self.poll(),
         }
-        let (again, targets) = match kind {
-            Loop::While(_) if multiplies => (Expr::I32(1), [test, end]),
-            Loop::Until(_) => (self.loop_goes_on(kind), [end, top]),
-            _ => (self.loop_goes_on(kind), [top, end]),
-        };
+        let again = self.loop_goes_on(kind);
         self.code.short_loops -= is_short;
-        self.code.branch(again, targets, end);
+        self.code.branch(again, if matches!(kind, Loop::Until(_)) { [end, top] } else { [top, end] }, end);
     }
 
     /// For `until`, the condition that ends the loop instead.

@@ -1,16 +1,77 @@
-//! Puts floats aside during a loop's rare calls. No register keeps a float through a call, and left to itself
-//! an engine would hold them in memory on every turn.
+//! Keeps the floats of loops where the processor gets at them soonest.
 
 use sombre_abi::layout::{PROGRAM, SAVED_FLOATS};
 
 use super::flow::Loops;
 use super::liveness::{Live, Liveness};
-use crate::ir::{Expr, Routine, Stmt, Width};
+use crate::ir::{Expr, Op, Routine, Stmt, Width};
+use crate::statics::Statics;
 
 /// With more, some would be in memory anyway.
 const MOST_SAVED: usize = 16;
 const _: () = assert!(SAVED_FLOATS + 8 * MOST_SAVED as u32 <= PROGRAM);
 
+/// Hands the products in a loop's test on to its next turn, if that starts with the same ones.
+pub fn carry_products(routine: &mut Routine) {
+    let loops = Loops::new(&routine.blocks);
+    for header in loops.inner_loops().into_iter().map(|blocks| blocks[0]) {
+        let (ways_in, mut products) = (&loops.walk.predecessors[header], Vec::new());
+        for &latch in ways_in.iter().filter(|&&from| loops.walk.descends(from, header)) {
+            routine.blocks[latch].exit.expr_mut().into_iter().for_each(|test| {
+                test.visit(&mut |part| match part {
+                    Expr::Op(Op::F32Mul | Op::F64Mul, factors)
+                        if let [Expr::Local(a), Expr::Local(b)] = factors[..] =>
+                    {
+                        products.push((part.clone(), [a, b]))
+                    }
+                    _ => {}
+                })
+            });
+        }
+        for (product, factors) in products {
+            let (local, mut is_used) = (routine.add_local(routine.locals[factors[0] as usize]), false);
+            for statement in &mut routine.blocks[header].statements {
+                statement.for_each_expr(&mut |expr| {
+                    expr.visit(&mut |part| {
+                        if *part == product {
+                            (*part, is_used) = (Expr::Local(local), true);
+                        }
+                    })
+                });
+                if !matches!(statement, Stmt::Set(set, _) if !factors.contains(set)) {
+                    break;
+                }
+            }
+            for &from in ways_in.iter().filter(|_| is_used) {
+                routine.blocks[from].statements.push(Stmt::Set(local, product.clone()));
+            }
+        }
+    }
+}
+
+/// Loads the constants that a loop compares with, subtracts from or divides. Cranelift would build each anew
+/// on every turn, in an integer register.
+pub fn load_constants(routine: &mut Routine, statics: &mut Statics) {
+    let loops = Loops::new(&routine.blocks);
+    for block in loops.inner_loops().concat() {
+        routine.blocks[block].visit_exprs(|expr| {
+            let Expr::Op(op, operands) = expr else { return };
+            let in_register = match op {
+                Op::F32Lt | Op::F32Le => &mut operands[1],
+                Op::F32Gt | Op::F32Ge | Op::F32Sub | Op::F32Div => &mut operands[0],
+                _ => return,
+            };
+            if let Expr::F32(value) = *in_register
+                && value != 0.0
+                && let Some(cell) = statics.constant(value.to_bits())
+            {
+                *in_register = Expr::Cell(cell, Width::F32);
+            }
+        });
+    }
+}
+
+/// No register keeps a float through a call, and left to itself an engine would hold them in memory on every turn.
 pub fn save_around_rare_calls(routine: &mut Routine) {
     let loops = Loops::new(&routine.blocks);
     if !loops.is_header.contains(&true) || !routine.locals.iter().any(|&width| is_float(width)) {

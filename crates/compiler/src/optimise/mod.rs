@@ -41,6 +41,8 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
         selects::replace_short_branches(routine);
         counted::add_fast_copies(routine);
         polls::write_out(routine, commands);
+        floats::carry_products(routine);
+        floats::load_constants(routine, &mut program.statics);
         floats::save_around_rare_calls(routine);
     }
 }
