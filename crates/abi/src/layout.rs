@@ -12,6 +12,10 @@ pub const DATA_CURSOR: u32 = 76;
 /// The address after the last `data` item.
 pub const DATA_END: u32 = 80;
 
+/// A string with a line for each user type, in order: its name in lower case, a colon, and its `Type::letter`s.
+/// It is empty unless the program asks for those.
+pub const USER_TYPES: u32 = 84;
+
 /// In a profiled run, the number of the function or subroutine that runs, then 1 more than that of any command.
 pub const PROFILE: u32 = 104;
 
@@ -89,8 +93,9 @@ pub mod array {
     pub const MAX_DIMENSIONS: usize = 9;
     /// What stands before this changes as the program runs; the compiler fills in the rest.
     pub const ELEMENT_SIZE: u32 = 56;
-    /// A `Type`'s number, or a higher one for a user type.
+    /// A `Type`'s number. User types count on from `FIRST_USER_TYPE`, as in the original.
     pub const ELEMENT_TYPE: u32 = 60;
+    pub const FIRST_USER_TYPE: u32 = 23;
     /// The array's name, as a string.
     pub const NAME: u32 = 64;
     /// How many strings an element holds. Their offsets follow, a dword each.

@@ -44,6 +44,11 @@ impl Type {
         }
     }
 
+    /// What stands for it in `get type pattern$`.
+    pub const fn letter(self) -> char {
+        b"LFSBYWDOR"[self as usize] as char
+    }
+
     /// Bytes that an array element of this type takes.
     pub const fn size(self) -> u32 {
         match self {

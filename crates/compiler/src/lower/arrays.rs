@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sombre_abi::layout::array::{
-    COUNT, CURRENT, DATA, ELEMENT_SIZE, Extents, MAX_DIMENSIONS, STRIDES, STRINGS,
+    COUNT, CURRENT, DATA, ELEMENT_SIZE, Extents, FIRST_USER_TYPE, MAX_DIMENSIONS, STRIDES, STRINGS,
 };
 use sombre_abi::{Service, Type};
 
@@ -126,7 +126,7 @@ impl Lowerer<'_> {
         let descriptor = self.statics.reserve(u64::from(STRINGS) + 4 + 4 * strings.len() as u64);
         let type_number = match element {
             Ty::Basic(basic) => basic as u32,
-            Ty::Record(record) => (Type::ALL.len() + record) as u32,
+            Ty::Record(record) => FIRST_USER_TYPE + record as u32,
         };
         let (element_size, text) = (self.records.size(element), self.written(name));
         let header = [element_size, type_number, self.statics.string(text), strings.len() as u32];

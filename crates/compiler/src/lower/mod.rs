@@ -146,6 +146,7 @@ impl<'a> Lowerer<'a> {
         self.begin_routine(None);
         self.statements(statements);
         self.warn_of_traps();
+        self.describe_types_if_asked();
         if self.statics.overflows() {
             let limit = sombre_abi::layout::PROGRAM_END >> 20;
             self.diagnostics

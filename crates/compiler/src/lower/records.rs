@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use sombre_abi::Type;
+use sombre_abi::layout::USER_TYPES;
 
 use super::Lowerer;
 use crate::index::{SymbolId, SymbolKind};
@@ -165,6 +166,17 @@ impl<'a> Lowerer<'a> {
                     Ty::Basic(Type::Integer)
                 }
             },
+        }
+    }
+
+    pub fn describe_types_if_asked(&mut self) {
+        if self.index.commands.iter().any(|used| used.1 == "get type pattern$") {
+            let line = |record: &Record| {
+                let pattern: String = record.leaves.iter().map(|leaf| leaf.1.letter()).collect();
+                format!("{}:{pattern}\n", self.words.text(record.name.word))
+            };
+            let text = self.statics.string(&self.records.list.iter().map(line).collect::<String>());
+            self.statics.cells.push((USER_TYPES, text));
         }
     }
 

@@ -1,8 +1,10 @@
 //! Arrays as lists, stacks and queues. Each has a current element, which `name()` means.
 
-use sombre_abi::ListChange;
+use sombre_abi::layout::USER_TYPES;
+use sombre_abi::layout::array::FIRST_USER_TYPE;
+use sombre_abi::{ListChange, Type};
 
-use crate::{Array, Error, Machine, Result, commands};
+use crate::{Array, Error, Machine, Result, Text, commands};
 
 /// The current index of an array that has been walked past its top.
 const BEFORE_TOP: u32 = u32::MAX;
@@ -107,9 +109,23 @@ impl Machine {
     }
 
     /// The elements' type: 0 integer, 1 float, 2 string, 3 boolean, 4 byte, 5 word, 6 dword, 7 double float,
-    /// 8 double integer, and more for a user type.
+    /// 8 double integer, and 23 or more for a user type.
     fn get_array_type(&self, array: Array) -> i32 {
         if array.dimensions(&self.memory) == 0 { 0 } else { array.element_type(&self.memory) as i32 }
+    }
+
+    /// A letter for each value in the user type with this `name`, or with a `number` from `get array type`; "" if there is none.
+    /// L is an integer, F a float, S a string, B a boolean, Y a byte, W a word, D a dword, O a double float and R a double integer.
+    #[name("get type pattern$")]
+    fn get_type_pattern(&self, name: String, number: Option<u32>) -> String {
+        let all = self.memory.text(Text(self.memory.load(USER_TYPES)));
+        let mut types = all.lines().filter_map(|line| line.split_once(':'));
+        let found = match number.unwrap_or(0) {
+            0 => types.find(|known| known.0 == name.to_lowercase()),
+            number if number == Type::String as u32 => Some(("", "S")),
+            number => number.checked_sub(FIRST_USER_TYPE).and_then(|place| types.nth(place as usize)),
+        };
+        found.unwrap_or_default().1.to_owned()
     }
 }
 

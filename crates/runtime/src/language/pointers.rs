@@ -24,6 +24,25 @@ impl Machine {
         Ok(())
     }
 
+    /// Moves a block from `make memory` to one of another `size`, with as many of its bytes as fit, and gives the new address.
+    /// An `address` of 0 stands for no block, and a `size` of 0 only frees it.
+    fn manage_memory(&mut self, address: u32, size: i32) -> Result<u32> {
+        let made = if size == 0 { 0 } else { self.make_memory(size)? };
+        if made != 0 && self.language.made_memory.contains(&address) {
+            let (_, old_size) = self.memory.reach(address, 0)?;
+            self.memory.copy(address, made, old_size.min(size as u32));
+        }
+        self.delete_memory(address).map(|()| made)
+    }
+
+    /// 1 if there is room for a block of `size` bytes.
+    fn test_memory(&mut self, size: i32) -> bool {
+        byte_count(size)
+            .and_then(|size| self.memory.allocate(size.into()))
+            .map(|address| self.memory.free(address))
+            .is_ok()
+    }
+
     /// Sets `size` bytes from `address` to `value`. They must lie in one block.
     fn fill_memory(&mut self, address: u32, value: i32, size: i32) -> Result {
         let size = self.reachable(address, size)?;

@@ -1,6 +1,6 @@
 //! What programs compute. The expected values are the original's, but for forms that it refuses.
 
-use super::{fails_with, prints};
+use super::{Game, fails_with, prints};
 
 /// Each pair is an expression and what `print` shows for it after `setup`.
 fn values(setup: &str, cases: &[(&str, &str)], functions: &str) {
@@ -208,4 +208,120 @@ fn a_string_built_from_single_characters_equals_its_source() {
         next i
         print t$=s$;" ";kept$;" ";found"#;
     assert_eq!(prints(source), ["1 a€=ÿa€=ÿa 40214040"]);
+}
+
+/// The values are the original's.
+#[test]
+fn a_type_s_pattern_is_found_by_name_or_by_number() {
+    let source = "type First\na\nb$\nc#\nendtype\ntype Second\ne as dword\nx as First\nd as double integer\nf as boolean
+        g as byte\nh as word\nk as double float\nendtype\ndim s(1) as Second : n=get array type(s())
+        print n;get type pattern$(\"\",n);\"/\";get type pattern$(\"FIRST\");\"/\";get type pattern$(\"\",2)
+        print get type pattern$(\"irs\",0);get type pattern$(\"\",1);get type pattern$(\"\",25)";
+    assert_eq!(prints(source), ["24DLSFRBYWO/LSF/S", ""]);
+}
+
+#[test]
+fn a_managed_block_keeps_its_bytes_and_its_bounds() {
+    let start = "p=manage memory(0,8) : *p=77 : p=manage memory(p,4000) : last=p+3996 : *last=5 : first=*p\n";
+    assert_eq!(
+        prints(&format!("{start}print first;manage memory(p,0);test memory(1000);test memory(-1)")),
+        ["77010"]
+    );
+    fails_with(&format!("{start}p=manage memory(p,4) : p=p+1 : n=*p"), &["position 1 in a block of 4 bytes"]);
+    fails_with(&format!("{start}p=manage memory(p+4,4)"), &["not that of a block"]);
+}
+
+#[test]
+fn sines_are_right_to_the_last_digit_at_any_size() {
+    let angles = [
+        0.0f32, 1e-30, 0.5, 30.0, 90.0, 179.99, 180.0, -270.0, 360.0, 12345.678, -7e6, 2.1e9, 9.9e9, 3e12,
+        1e38,
+    ];
+    let line = |angle: &f32| format!("a#=val(\"{angle:e}\") : print str$(sin(a#));\" \";str$(cos(a#))\n");
+    for (angle, printed) in angles.iter().zip(prints(&angles.iter().map(line).collect::<String>())) {
+        let radians = f64::from((f64::from(angle / 180.0) * std::f64::consts::PI) as f32);
+        let found: Vec<f32> = printed.split(' ').map(|number| number.parse().unwrap()).collect();
+        assert_eq!(found, [radians.sin() as f32, radians.cos() as f32], "{angle}");
+    }
+}
+
+#[test]
+fn strings_compare_and_cut_alike_at_every_length() {
+    let texts = [
+        "",
+        "a",
+        "b",
+        "ab",
+        "é",
+        "abcdefghijklmno",
+        "abcdefghijklmnop",
+        "abcdefghijklmnoq",
+        "abcdefghijklmnopq",
+        "abcdefghijklmnopr",
+        "я",
+        "ю",
+        "aя",
+    ];
+    let data = texts.map(|text| format!("\"{text}\"")).join(",");
+    let source = format!(
+        "data {data}\ndim t$(12) : for i=0 to 12 : read t$(i) : next
+        for i=0 to 12 : for j=0 to 12 : a$=left$(t$(i)+\"zz\",len(t$(i))) : b$=right$(\"z\"+t$(j),len(t$(j)))
+        print a$<b$;a$=b$;a$>b$;mid$(a$,1)=mid$(b$,2);left$(a$,j-1);\"/\";right$(b$,i*2-1) : next : next"
+    );
+    let pairs = texts.iter().enumerate().flat_map(|a| texts.iter().enumerate().map(move |b| (a, b)));
+    let expected = pairs.map(|((i, a), (j, b))| {
+        let [less, same, more, meet] =
+            [a < b, a == b, a > b, a.chars().next() == b.chars().nth(1)].map(u8::from);
+        let left: String = a.chars().take(j.saturating_sub(1)).collect();
+        let right: String =
+            b.chars().skip(b.chars().count().saturating_sub((i * 2).saturating_sub(1))).collect();
+        format!("{less}{same}{more}{meet}{left}/{right}")
+    });
+    assert_eq!(prints(&source), expected.collect::<Vec<_>>());
+}
+
+/// The compiler leaves a list of strings to the runtime, and does most of the work on one of integers itself.
+#[test]
+fn a_list_of_integers_behaves_as_one_of_strings_does() {
+    let changes = [
+        "add to queue @()",
+        "array insert at bottom @(),1",
+        "add to stack @()",
+        "remove from stack @()",
+        "remove from queue @()",
+        "array insert at top @()",
+        "array delete element @(),array count(@())",
+        "if array index valid(@()) then array delete element @()",
+        "next array index @()",
+        "previous array index @()",
+        "array index to top @()",
+        "array index to bottom @()",
+    ];
+    let cases: String =
+        changes.iter().zip(0..).map(|(change, case)| format!("case {case}\n{change}\nendcase\n")).collect();
+    let run = |name: &str, new: &str, value: &str| {
+        let source = format!(
+            "dim @() : for turn=1 to 3000\nselect rnd(11)\n{cases}endselect\nprintc array count(@());\" \"
+            if array index valid(@()) then printc {value} : @()={new}\nprint\nnext"
+        );
+        prints(&source.replace('@', name))
+    };
+    assert_eq!(run("n", "turn", "@()"), run("s$", "str$(turn)", "int(val(@()))"));
+}
+
+#[test]
+fn powers_and_remainders_are_exact_on_both_sides_of_their_short_cuts() {
+    let source =
+        "for n=-1 to 32 step 11 : printc 2^n;\" \" : next : n=30 : m=-3 : print 2^n;\" \";m^3;\" \";n^7
+        a#=-7.5 : b#=2.5 : c#=1e12 : print str$(a# mod 2.0);\" \";str$(a# mod b#);\" \";str$(c# mod 7.0)";
+    let remainder = format!("-1.5 -0 {}", 1e12f32 % 7.0);
+    assert_eq!(prints(source), ["0 1024 2097152 -2147483648 1073741824 -27 -2147483648", &remainder]);
+}
+
+#[test]
+fn a_recursive_call_that_goes_no_deeper_still_reports_its_chain() {
+    let source = "dim a(3)\nf(2)\nend\nfunction f(n)\nif n>0 then f(n-1)\na(4-n)=1\nendfunction";
+    let errors = Game::new(source).attempt("").errors;
+    let lines: Vec<_> = errors.split("game.dba:").skip(1).map(|place| &place[..1]).collect();
+    assert_eq!(lines, ["6", "5", "5", "2"], "{errors}");
 }

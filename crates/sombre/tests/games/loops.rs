@@ -119,3 +119,43 @@ fn a_loop_that_only_fills_leaves_its_neighbours_and_counters_right() {
     assert_eq!(prints(source), ["201 573 400", "771107 70077227"]);
     crate::fails_with("dim a(300)\nfor i=0 to 301 : a(i)=0 : next", &["118", "game.dba:2:"]);
 }
+
+#[test]
+fn a_pointer_that_leaves_its_block_in_a_loop_fails_there() {
+    let start = "a=make memory(400) : b=make memory(400)\n";
+    fails_with(
+        &format!("{start}for i=0 to 100 : p=a+i*4 : *p=i : next"),
+        &["position 400 in a block of 400", "game.dba:2:"],
+    );
+    let twice =
+        "for i=0 to 99 : put(a+i*4,i) : put(b+400-i*4,i) : next\nend\nfunction put(p,n)\n*p=n\nendfunction";
+    fails_with(&format!("{start}{twice}"), &["position 400 in a block of 400"]);
+    fails_with(
+        &format!(
+            "{start}for turn=1 to 20\nfor i=0 to 99 : p=a+i*4 : *p=i : next\ndelete memory a : a=a+0\nnext"
+        ),
+        &["game.dba:3:"],
+    );
+}
+
+#[test]
+fn a_loop_that_changes_an_image_s_header_sees_the_change() {
+    let source = "make memblock 1,400 : write memblock dword 1,200,99
+        for i=0 to memblock dword(1,200) : write memblock dword 1,i*4,60 : next : print i";
+    assert_eq!(prints(source), ["61"]);
+}
+
+#[test]
+fn a_value_that_fails_its_check_among_good_ones_is_the_one_reported() {
+    let source = "dim v(99) : dim p(9) : make memblock 1,100 : v(37)=300 : v(38)=400
+        for i=0 to 99 : write memblock byte 1,i,v(i)+1 : next";
+    fails_with(source, &["5107", "301"]);
+    fails_with(&source.replace("v(i)+1", "p(v(i)) && 255"), &["118", "no element 300"]);
+}
+
+#[test]
+fn floats_that_fit_no_integer_give_the_lowest_in_every_lane() {
+    let source = "dim f#(23) : dim n(23) : for i=0 to 23 step 4 : f#(i)=3e9 : f#(i+1)=-3e9 : f#(i+2)=sqrt(-1) : f#(i+3)=-2.75 : next
+        for i=0 to 23 : n(i)=f#(i) : next : for i=0 to 23 : print n(i) : next";
+    assert_eq!(prints(source), ["-2147483648", "-2147483648", "-2147483648", "-2"].repeat(6));
+}
