@@ -114,11 +114,16 @@ pub mod array {
     impl Shape {
         /// `None` if the elements are too many to count.
         pub fn new(extents: Extents) -> Option<Self> {
-            let count = extents.iter().try_fold(1u32, |count, &extent| count.checked_mul(extent))?;
             let dimensions = extents.iter().rposition(|&extent| extent > 1).unwrap_or(0) + 1;
-            // A subscript that the `dim` lacks steps over the whole array, and any after it counts for nothing.
-            let stride = |index| if index < dimensions { extents[..=index].iter().product() } else { 0 };
-            Some(Self { count, dimensions: dimensions as u32, strides: std::array::from_fn(stride) })
+            let (mut count, mut strides) = (1u32, [0; MAX_DIMENSIONS - 1]);
+            for (index, extent) in extents.into_iter().enumerate() {
+                count = count.checked_mul(extent)?;
+                // A subscript that the `dim` lacks steps over the whole array, and any after it counts for nothing.
+                if let Some(stride) = strides.get_mut(index).filter(|_| index < dimensions) {
+                    *stride = count;
+                }
+            }
+            Some(Self { count, dimensions: dimensions as u32, strides })
         }
     }
 }

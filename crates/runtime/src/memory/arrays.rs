@@ -80,7 +80,9 @@ impl Array {
         } else {
             let size = u64::from(count) * u64::from(self.element_size(memory));
             let block = memory.allocate_zeroed(size)?;
-            self.move_shared_rows(memory, block, extents);
+            if old_count > 0 {
+                self.move_shared_rows(memory, block, extents);
+            }
             self.free(memory);
             self.adopt(memory, block, size as u32);
             memory.store(self.0 + COUNT, count);
@@ -161,6 +163,9 @@ impl Array {
     }
 
     fn release_strings(self, memory: &mut Memory, range: Range<u32>) {
+        if range.is_empty() || memory.load::<u32>(self.0 + STRINGS) == 0 {
+            return;
+        }
         for offset in self.string_offsets(memory) {
             for index in range.clone() {
                 memory.release(Text(memory.load(self.element(memory, index) + offset)));

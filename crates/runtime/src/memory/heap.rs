@@ -81,7 +81,7 @@ impl Memory {
     }
 
     pub(crate) fn allocate_zeroed(&mut self, size: u64) -> Result<u32> {
-        let untouched = self.heap.allocator().0.size() as u64;
+        let untouched = if size > PAGE.into() { self.heap.allocator().0.size() as u64 } else { 0 };
         let address = self.allocate(size)?;
         // Fresh pages are zero but for the allocator's links. Leaving them alone keeps a big, sparse array cheap.
         let used = size.min(untouched.saturating_sub(address.into()) + u64::from(PAGE));

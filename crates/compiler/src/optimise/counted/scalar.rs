@@ -54,9 +54,26 @@ pub fn unroll(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
     let flat = flatten(plan, locals)
         .filter(|flat| flat.uncertain <= MOST_UNCERTAIN && flat.only_chooses_integers)?;
     let body = flat.statements;
+    if flat.uncertain > 0 && plan.carried.iter().any(|&local| decides_itself(local, &body)) {
+        return None;
+    }
     let round = repeat(&body, &plan.pointers, UNROLL);
     (body.len() <= LARGEST_UNROLLED)
         .then(|| Bulk::in_rounds(plan, Guards::default(), UNROLL, [round, Vec::new()], locals))
+}
+
+/// Whether a local is chosen by a test of its own value, as a running minimum is. Each turn would then wait for the
+/// last one's test, which a branch does not.
+fn decides_itself(local: Local, body: &[Stmt]) -> bool {
+    let mut following = vec![Expr::Local(local)];
+    body.iter().any(|statement| {
+        let Stmt::Set(set, value) = statement else { return false };
+        let follows = |expr: &Expr| expr.any(&|part| following.contains(part));
+        let decides =
+            *set == local && matches!(value, Expr::Op(Op::Select, operands) if follows(&operands[2]));
+        following.extend(follows(value).then_some(Expr::Local(*set)));
+        decides
+    })
 }
 
 /// A body so many times, with its pointers stepped. One with a small constant step moves only at the end,
