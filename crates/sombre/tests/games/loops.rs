@@ -159,3 +159,26 @@ fn floats_that_fit_no_integer_give_the_lowest_in_every_lane() {
         for i=0 to 23 : n(i)=f#(i) : next : for i=0 to 23 : print n(i) : next";
     assert_eq!(prints(source), ["-2147483648", "-2147483648", "-2147483648", "-2"].repeat(6));
 }
+
+#[test]
+fn two_numbers_for_one_memblock_keep_the_order_of_turns() {
+    let source = "make memblock 1,400 : from=rnd(0)+1 : into=rnd(0)+1
+        for i=0 to 98 : write memblock dword into,i*4+4,memblock dword(from,i*4)+1 : next : print memblock dword(1,396)";
+    assert_eq!(prints(source), ["99"]);
+}
+
+#[test]
+fn turns_before_a_failed_check_count_once() {
+    let source = "dim n(99) : dim v(99) : dim p(9) : v(6)=10
+        for i=0 to 99 : inc n(i) : v(i)=p(v(i)+n(i)*5-1)*3+n(i)*n(i) : next";
+    fails_with(source, &["118", "no element 14"]);
+}
+
+#[test]
+fn a_subscript_that_a_test_guards_is_not_tried_on_other_turns() {
+    let source =
+        "dim v(99) : dim w(99) : dim p(9) : p(3)=5 : for i=0 to 99 : v(i)=(i && 1)*100000000+3 : next
+        for i=0 to 99 : u=v(i) : k=u*3+(u>>2)+(u && 9) : if u<10 then k=k+p(u)
+        w(i)=k*k+u : next : print w(0)";
+    assert_eq!(prints(source), ["228"]);
+}

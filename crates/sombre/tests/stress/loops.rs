@@ -1,5 +1,6 @@
 //! Random loops do the same whether they are optimised or not.
 
+use std::collections::HashMap;
 use std::process::Command;
 
 use crate::{Random, rounds};
@@ -172,26 +173,33 @@ fn choices(mark: char, depth: u32) -> &'static [&'static str] {
     }
 }
 
-/// The earlier choices of a list are the plainer, and a `share` of it, in eighths, is chosen from.
-fn expand(pattern: &str, depth: u32, share: usize, random: &mut Random) -> String {
-    let is_statement = pattern.contains(['=', ',']) && !pattern.ends_with(')') || pattern.starts_with("if");
-    let mut text = String::new();
-    for mark in pattern.chars() {
-        let own = if is_statement && "WFT".contains(mark) && !pattern.contains("mod") {
-            random.below(4) as u32
-        } else {
-            depth
-        };
-        match choices(mark, own) {
-            [] => text.push(mark),
-            list => {
-                let usual =
-                    if "IBS".contains(mark) { &list[..(list.len() * share).div_ceil(8)] } else { list };
-                text += &expand(random.pick(usual), own.saturating_sub(1), share, random);
+/// Each loop keeps to a few choices of each kind, so that its statements often meet in one place.
+struct Taste {
+    random: Random,
+    favourites: HashMap<(char, bool), [&'static str; 3]>,
+}
+
+impl Taste {
+    fn expand(&mut self, pattern: &str, depth: u32, is_statement: bool) -> String {
+        let mut text = String::new();
+        for mark in pattern.chars() {
+            let depth = if is_statement && mark != 'S' { self.random.below(3) as u32 } else { depth };
+            let list = choices(mark, depth);
+            if list.is_empty() {
+                text.push(mark);
+                continue;
             }
+            // The earlier choices are the plainer, and the likelier.
+            let mut favourite = || list[self.random.below(list.len()).min(self.random.below(list.len()))];
+            let few = *self
+                .favourites
+                .entry((mark, depth == 0))
+                .or_insert_with(|| std::array::from_fn(|_| favourite()));
+            let choice = self.random.pick(&few);
+            text += &self.expand(choice, depth.saturating_sub(1), mark == 'S');
         }
+        text
     }
-    text
 }
 
 /// Each statement of a body ends in `@`. The last loop may run out of its arrays.
@@ -199,9 +207,9 @@ fn program(seed: u64) -> String {
     let (mut random, mut text) = (Random(seed), START.to_owned());
     for number in 1..=LOOPS_EACH {
         let last = if number == LOOPS_EACH { random.below(320) } else { random.below(70) };
-        let share = random.pick(&[4, 6, 8]);
-        let body: String = (0..=random.below(3)).map(|_| expand("S", 2, share, &mut random) + "\n").collect();
-        let body = format!("u={}\n{body}", expand("W", 0, share, &mut random).replace('u', "k"));
+        let mut taste = Taste { random: Random(seed * 100 + number as u64), favourites: HashMap::new() };
+        let body: String = (0..=random.below(3)).map(|_| taste.expand("S", 1, false) + "\n").collect();
+        let body = format!("u={}\n{body}", taste.expand("W", 0, false).replace('u', "k"));
         let body = body.lines().map(|line| {
             if line.starts_with("if") || line.starts_with("e") {
                 format!("{line}\n")
@@ -248,7 +256,7 @@ fn outcome(source: &str) -> String {
 #[test]
 fn optimised_loops_do_what_plain_ones_do() {
     let mut finished = 0;
-    for seed in rounds(12) {
+    for seed in rounds(40) {
         let source = program(seed);
         let [optimised, plain] =
             ["", " : plain=timer()"].map(|barrier| outcome(&source.replace('@', barrier)));
@@ -261,5 +269,5 @@ fn optimised_loops_do_what_plain_ones_do() {
         );
         finished += agreed;
     }
-    assert!(finished as u64 > rounds(12).end * LOOPS_EACH as u64 * 3 / 4, "only {finished} loops ran");
+    assert!(finished as u64 > rounds(40).end * LOOPS_EACH as u64 * 3 / 4, "only {finished} loops ran");
 }
