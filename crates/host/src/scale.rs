@@ -99,4 +99,12 @@ mod tests {
         assert_eq!(scaled(3, 2)[..3], [0xfe, 0x7f_007f, 0xfe_0000]);
         assert_eq!(scaled(1, 1), [0x7f_007f]);
     }
+
+    #[test]
+    fn a_picture_keeps_a_pixel_in_the_thinnest_window() {
+        assert_eq!(
+            [8.0, 0.125].map(|aspect| Area::fit(aspect, 1, 1)),
+            [Area { left: 0, top: 0, width: 1, height: 1 }; 2]
+        );
+    }
 }

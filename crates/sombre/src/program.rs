@@ -161,9 +161,9 @@ impl Reader<'_> {
 
     fn locate(&self, name: &str, from: Option<&SourceFile>) -> Result<PathBuf> {
         let path = self.find(name, from);
-        self.disk.check_access(&path)?;
         let real = self.disk.locate(&path);
         anyhow::ensure!(real.exists(), "there is no such file");
+        self.disk.check_access(&path)?;
         Ok(real)
     }
 

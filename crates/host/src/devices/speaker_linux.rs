@@ -140,3 +140,22 @@ impl Drop for Device {
         unsafe { (self.close)(self.handle) };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_device_that_always_recovers_and_never_plays_has_gone() {
+        extern "C" fn underrun(_: Handle, _: *const c_void, _: c_ulong) -> c_long {
+            -32
+        }
+        extern "C" fn recover(_: Handle, _: c_int, _: c_int) -> c_int {
+            0
+        }
+        extern "C" fn close(_: Handle) -> c_int {
+            0
+        }
+        assert!(!Device { handle: std::ptr::null_mut(), write: underrun, recover, close }.play(&[[0; 2]]));
+    }
+}

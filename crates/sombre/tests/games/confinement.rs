@@ -100,7 +100,8 @@ fn sources_are_confined_too() {
 
 #[test]
 fn a_program_cannot_delete_its_whole_folder_or_start_another() {
-    assert_eq!(confined("delete directory \".\"").sombre("run game --headless").status, 3);
+    let game = confined("delete directory \".\"");
+    assert!(game.sombre("run game --headless").status == 3 && game.path("game/main.dba").exists());
     assert!(
         confined("execute file \"other\",\"\",\"\"")
             .sombre("run game --headless")
@@ -174,6 +175,7 @@ fn pointers_reach_only_the_programs_blocks() {
     for abuse in [
         "*p=1",
         "n=*p",
+        "q=b : for i=1 to 2 : *q=1 : q=p : next",
         "fill memory p,0,4",
         "copy memory p,b,4",
         "copy memory b,p,4",
@@ -183,6 +185,7 @@ fn pointers_reach_only_the_programs_blocks() {
             fails_with(&format!("b=make memory(64) : {place}\n{abuse}"), &["cannot reach", "game.dba:2:"]);
         }
     }
+    fails_with("p=make memory(64)\nfor i=1 to 2 : *p=1 : delete memory p : next", &["cannot reach"]);
     fails_with(
         "b=make memory(64) : delete memory b\ndelete memory b",
         &["not that of a block", "game.dba:2:"],

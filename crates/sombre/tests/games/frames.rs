@@ -97,6 +97,6 @@ fn only_a_full_screen_project_shows_pixels_as_words() {
 
 #[test]
 fn a_game_outlives_the_timer_s_wrapping() {
-    let source = "wait 2147000000 : t = timer() : wait 3000000 : print timer() < 0; \" \"; timer() - t";
+    let source = "wait 2147400000 : t = timer() : wait 3000000 : print timer() < 0; \" \"; timer() - t";
     assert_eq!(Game::new(source).run("--seed 0"), ["1 3000000"]);
 }

@@ -119,8 +119,9 @@ fn each_size_past_its_limit_is_refused_with_its_line() {
         ("", "load image \"large\",1", "1024 MiB"),
         ("dim a(220000000) as byte", "save array \"a\",a()", "1024 MiB"),
         ("", "load sound \"long.mid\",1", "134217728"),
-        ("", "load object \"frames.x\",1", "65536"),
+        ("", "load object \"frames.x\",1", "65536 frames"),
         ("", "load object \"nested.x\",1", "256"),
+        ("", "load object \"nested.ase\",1", "256"),
         ("", "load object \"nodes.gltf\",1", "65536"),
         ("", "load object \"long.md2\",1", "16777216"),
         (vertices, "make mesh from memblock 1,1", "16777216"),
@@ -150,6 +151,7 @@ fn each_size_past_its_limit_is_refused_with_its_line() {
                 ]
                 .concat(),
             )
+            .with("nested.ase", "*GEOMOBJECT {".repeat(300))
             .with("frames.x", frames(65_536))
             .with("full.x", frames(65_534))
             .with("nested.x", format!("xof 0303txt 0032 {}", "Frame{".repeat(300)));

@@ -4,7 +4,7 @@ use super::{Game, Outcome, SOMBRE};
 
 #[test]
 fn any_encoding_and_line_ending_gives_the_same_run() {
-    let text = "a$=\"été\"\u{a0}\n\tprint\u{a0}len(a$);asc(a$)";
+    let text = "a$=\"été\"\u{a0}` summer\n\tprint\u{a0}len(a$);asc(a$)";
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let windows: Vec<u8> = text.replace('\n', "\r\n").chars().map(|character| character as u8).collect();
     for bytes in [
@@ -40,7 +40,8 @@ fn an_error_names_the_file_where_the_line_really_is() {
         "{}",
         outcome.errors
     );
-    let outcome = Game::new("").with("p.dbpro", "version=1\nmain=gone.dba").attempt("");
+    let outcome = Game::new("").with("p.dbpro", "version=1\nmain=C:\\gone.dba").attempt("");
+    assert!(outcome.errors.contains("no such file"), "{}", outcome.errors);
     assert!(outcome.status == 1 && outcome.errors.contains("p.dbpro:2:"), "{}", outcome.errors);
 }
 

@@ -44,9 +44,11 @@ impl Desktop {
             command.env("ALSA_CONFIG_PATH", game.path("alsa.conf"));
             command
         };
-        let manager =
-            Running(command("openbox").stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap());
-        eventually("windows are managed", || command("wmctrl").arg("-m").output().unwrap().status.success());
+        let mut manager = command("openbox");
+        let announce = format!("touch '{}'", game.path("managed").display());
+        manager.args(["--startup", &announce]).stdout(Stdio::null()).stderr(Stdio::null());
+        let manager = Running(manager.spawn().unwrap());
+        eventually("windows are managed", || game.path("managed").exists());
         let run = Running(command(SOMBRE).args(["run", ".", "--allow", "."]).spawn().unwrap());
         let desktop = Desktop { run, _manager: manager, _server: server, display, game };
         eventually("the window opens", || desktop.tool("wmctrl -l").contains("game"));
