@@ -12,7 +12,6 @@ use super::{Game, Running, SOMBRE, eventually};
 const SOURCE: &str = "set window title \"game\" : sync on : sync rate 60 : set display mode 64,48,32
     make memblock 1,828 : write memblock dword 1,4,1 : write memblock dword 1,8,8000 : write memblock dword 1,20,8
     make sound from memblock 1,1 : make sound from memblock 2,1 : loop sound 2
-    open to write 1,\"log\" : write string 1,\"kept\"
     do
       if file exist(\"ask\")
         play sound 1 : while sound playing(1) : sync : endwhile
@@ -89,7 +88,7 @@ impl Desktop {
 
 #[test]
 #[ignore = "needs a display"]
-fn a_game_outlives_any_size_and_minimising_and_ends_with_the_close_button() {
+fn a_game_outlives_any_size_and_minimising() {
     let mut desktop = Desktop::new(Game::new(SOURCE), "type null");
     for (width, height) in [(1, 1), (700, 1), (1, 500), (3000, 2000), (333, 77)] {
         desktop.xdotool(&format!("windowsize {width} {height}"));
@@ -104,9 +103,18 @@ fn a_game_outlives_any_size_and_minimising_and_ends_with_the_close_button() {
         eventually(action, || is_shown(&desktop) == shown);
         desktop.assert_playing();
     }
-    desktop.tool("wmctrl -c game");
-    assert_eq!(desktop.run.status(), Some(0));
-    assert_eq!(fs::read(desktop.game.path("log")).unwrap(), b"kept\r\n");
+}
+
+#[test]
+#[ignore = "needs a display"]
+fn the_close_button_ends_any_loop_and_keeps_what_was_written() {
+    for rest in ["do : sync : loop", "for i=0 to 1 : i=0 : next"] {
+        let start = "set window title \"game\" : open to write 1,\"log\" : write string 1,\"kept\" : sync";
+        let mut desktop = Desktop::new(Game::new(&format!("{start}\n{rest}")), "type null");
+        desktop.tool("wmctrl -c game");
+        assert_eq!(desktop.run.status(), Some(0));
+        assert_eq!(fs::read(desktop.game.path("log")).unwrap(), b"kept\r\n");
+    }
 }
 
 /// X11 has no window of no size, so only a program can ask for one.
