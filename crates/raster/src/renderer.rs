@@ -6,6 +6,7 @@ use crate::pool::Pool;
 use crate::tile::{self, DepthTile, Frame};
 use crate::{DrawList, Target};
 use fearless_simd::{Level, Simd, dispatch};
+use std::ops::Range;
 
 /// The most threads that a renderer starts.
 const MAX_THREADS: usize = 64;
@@ -13,6 +14,8 @@ const MAX_THREADS: usize = 64;
 const BATCHES_PER_THREAD: usize = 6;
 /// The least work, in triangles, that is worth a batch.
 const BATCH_WORK: u64 = 512;
+/// A list with more work than this is drawn in several passes, so that the bins take a few hundred MiB at most.
+const PASS_WORK: u64 = 1 << 22;
 /// Up to this many pixels, a list without triangles is not worth sharing out.
 const DIRECT_AREA: u64 = 1 << 18;
 
@@ -87,21 +90,29 @@ impl Renderer {
 
     #[inline(never)]
     fn render_with<S: Simd>(&mut self, simd: S, list: &DrawList, target: &mut Target) {
-        let (grid, stride) = (Grid::new(target.rect()), target.width() as usize);
-        let mut canvas = Canvas::new(&mut target.pixels, stride, grid.bounds);
         let only_flat = list.states.is_empty() && (!list.clears_depth || target.depth.is_empty());
         if only_flat
             && (self.pool.threads() == 1 || list.flat_area < DIRECT_AREA.max(16 * list.spans.len() as u64))
         {
+            let (rect, stride) = (target.rect(), target.width() as usize);
+            let mut canvas = Canvas::new(&mut target.pixels, stride, rect);
             return list.commands.iter().for_each(|command| canvas.apply(simd, command, list));
         }
-
         let work = list.total_work();
+        for pass in 0..work.div_ceil(PASS_WORK) {
+            self.render_pass(simd, list, target, pass * PASS_WORK..work.min((pass + 1) * PASS_WORK));
+        }
+    }
+
+    fn render_pass<S: Simd>(&mut self, simd: S, list: &DrawList, target: &mut Target, range: Range<u64>) {
+        let (grid, stride) = (Grid::new(target.rect()), target.width() as usize);
+        let canvas = Canvas::new(&mut target.pixels, stride, grid.bounds);
+        let work = range.end - range.start;
         let count = (work / BATCH_WORK).clamp(1, self.batches.len() as u64);
         let batches = &mut self.batches[..count as usize];
         self.pool.for_each(&mut self.scratch, batches, |scratch, index, batch| {
-            let share = work * index as u64 / count..work * (index as u64 + 1) / count;
-            batch.fill(simd, &mut scratch.geometry, list, grid, share);
+            let [start, end] = [index, index + 1].map(|index| range.start + work * index as u64 / count);
+            batch.fill(simd, &mut scratch.geometry, list, grid, start..end);
         });
 
         let frame = Frame { list, batches };

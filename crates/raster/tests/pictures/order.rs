@@ -253,3 +253,15 @@ fn clearing_depth_in_a_rectangle_lets_farther_things_show_there() {
         assert_eq!(pixel, 1 + u32::from(hole.contains(index % WIDTH as i32, index / WIDTH as i32)));
     }
 }
+
+#[test]
+fn a_list_of_several_passes_draws_each_triangle_once() {
+    // Each mesh is one triangle that covers the picture, among very many with no area.
+    let corners = [[-1.0, -1.0, 0.5], [-1.0, 3.0, 0.5], [3.0, -1.0, 0.5]].map(|at| vertex(at, 0xff00_0001));
+    let mut indices = vec![0; 3 * 99_999];
+    indices.splice(150_000..150_000, [0, 1, 2]);
+    let mesh = Arc::new(Mesh::new(Primitive::Triangles, &corners, &indices));
+    let style = Style { blend: Blend::ADD, cull: Cull::None, ..Style::default() };
+    let target = picture(8, 8, |list| (0..100).for_each(|_| list.draw(&mesh, &Mat4::IDENTITY, &style)));
+    assert!(target.pixels().iter().all(|pixel| pixel & 0xff_ffff == 100), "{:x?}", target.pixels());
+}

@@ -207,3 +207,10 @@ fn one_command_that_runs_far_past_the_memory_limit_is_stopped() {
         outcome.errors
     );
 }
+
+#[test]
+fn twenty_million_triangles_are_drawn_in_little_memory() {
+    let source = "sync on : make object sphere 1,1,100,100 : make mesh from object 1,1
+        for i=1 to 1000 : add limb 1,i,1 : next : sync : sync : print 1";
+    assert_eq!(Game::new(source).run("--memory 1000"), ["1"]);
+}
