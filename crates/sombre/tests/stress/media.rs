@@ -86,7 +86,8 @@ fn damaged_arrays_and_blocks() {
     );
     let save = "make directory(in) : save array(in/a,a()) : make directory(in/b) : save array(in/b/c,a$())
         : open to write(1,@) : write dirblock(1,in) : close file(1)";
-    let load = "delete directory(out) : open to read(1,@) : read dirblock(1,out) : close file(1)";
+    let load =
+        "delete file(out) : delete directory(out) : open to read(1,@) : read dirblock(1,out) : close file(1)";
     survives("dirblock", Sample::Saved(save.into()), load, "");
 }
 
