@@ -130,12 +130,15 @@ impl<'a, S: Simd> Sixteen<'a, S> {
     #[inline(always)]
     fn read(simd: S, words: &'a [u32], stride: usize, count: usize) -> Self {
         let (mut rows, last) = ([U32::splat(simd, 0); LANES], count - 1);
-        for (lane, row) in rows.iter_mut().enumerate() {
-            let vertex = &words[lane.min(last) * stride..];
-            *row = match vertex.first_chunk() {
-                Some(words) => U32::load_array_ref(simd, words),
-                None => U32::load_array_ref(simd, &padded(vertex)),
-            };
+        // Away from the end the loads are plain enough to unroll, and so stay in registers.
+        if count >= LANES && words.len() / LANES > stride {
+            for (lane, row) in rows.iter_mut().enumerate() {
+                *row = U32::from_slice(simd, &words[lane * stride..][..LANES]);
+            }
+        } else {
+            for (lane, row) in rows.iter_mut().enumerate() {
+                *row = U32::load_array_ref(simd, &padded(&words[lane.min(last) * stride..]));
+            }
         }
         let first_words = shuffle(shuffle(shuffle(shuffle(rows))));
         Sixteen { first_words, words, stride, last }
