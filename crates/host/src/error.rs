@@ -10,7 +10,7 @@ pub enum HostError {
     Script { path: PathBuf, line: usize, cause: String },
     #[error("cannot open a window ({0}); --headless runs without one")]
     Window(String),
-    #[error("cannot start the run: {0}")]
+    #[error("cannot start the run")]
     Start(#[from] std::io::Error),
 }
 

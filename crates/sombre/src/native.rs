@@ -2,7 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use sombre_abi::layout::PAGE;
 use sombre_platform::Host;
 use sombre_platform::files::Files;
 use sombre_runtime::{Error, Machine, Pages, Settings, Stop};
@@ -47,18 +48,24 @@ unsafe impl Pages for Memory {
     }
 
     fn grow(&self, pages: u32) -> Option<u32> {
-        self.0.grow(pages.into()).ok().map(|before| before as u32 * sombre_abi::layout::PAGE)
+        self.0.grow(pages.into()).ok().map(|before| before as u32 * PAGE)
     }
 }
 
-fn engine() -> Result<Engine> {
+/// With room for 4 GiB of addresses, no load or store needs a test. The smaller sizes are for a system that limits them.
+const RESERVATIONS: [u64; 4] = [4 << 30, 1 << 30, 256 << 20, 64 << 20];
+
+fn reserve_memory(pages: u32, reservation: u64) -> wasmtime::Result<(Engine, SharedMemory)> {
     let mut config = Config::new();
     config.shared_memory(true).wasm_branch_hinting(true).native_unwind_info(cfg!(windows));
     config
         .max_wasm_stack(PROGRAM_STACK)
         .async_stack_size(STACK_SIZE)
         .wasm_backtrace_max_frames(NonZeroUsize::new(64));
-    Engine::new(&config).map_err(into_anyhow)
+    let engine = Engine::new(config.memory_reservation(reservation))?;
+    let memory =
+        SharedMemory::new(&engine, MemoryType::shared(pages, (reservation / u64::from(PAGE)) as u32))?;
+    Ok((engine, memory))
 }
 
 pub fn into_anyhow(error: wasmtime::Error) -> anyhow::Error {
@@ -67,10 +74,11 @@ pub fn into_anyhow(error: wasmtime::Error) -> anyhow::Error {
 
 impl Native {
     pub fn new(wasm: &[u8], pages: u32) -> Result<Self> {
-        let module = crate::cache::module(&engine()?, wasm)?;
-        let memory =
-            SharedMemory::new(module.engine(), MemoryType::shared(pages, 1 << 16)).map_err(into_anyhow)?;
-        Ok(Self { module, memory })
+        let mut attempts =
+            RESERVATIONS.into_iter().filter_map(|reservation| reserve_memory(pages, reservation).ok());
+        let (engine, memory) =
+            attempts.next().context("the system leaves too little memory to run a program")?;
+        Ok(Self { module: crate::cache::module(&engine, wasm)?, memory })
     }
 
     pub fn memory(&self) -> SharedMemory {

@@ -70,6 +70,7 @@ impl Lowerer<'_> {
                         self.write_data_item(next, item);
                         next += data::SIZE;
                     }
+                    self.check_room(statement.span);
                 }
                 _ => {}
             }

@@ -60,6 +60,7 @@ struct Lowerer<'a> {
     routines: Vec<Routine>,
     sites: Vec<Site>,
     statics: Statics,
+    is_out_of_room: bool,
 
     code: Builder,
     /// The function that is being lowered; `None` in the main program.
@@ -99,6 +100,7 @@ pub(crate) fn lower(
         routines: Vec::new(),
         sites: Vec::new(),
         statics: Statics::default(),
+        is_out_of_room: false,
         code: Builder::new(),
         function: None,
         statement: None,
@@ -147,11 +149,7 @@ impl<'a> Lowerer<'a> {
         self.statements(statements);
         self.warn_of_traps();
         self.describe_types_if_asked();
-        if self.statics.overflows() {
-            let limit = sombre_abi::layout::PROGRAM_END >> 20;
-            self.diagnostics
-                .error(Span::default(), format!("variables, strings and data pass the limit of {limit} MiB"));
-        }
+        self.check_room(Span::default());
         let start = self.reserve_routine();
         let entries = std::iter::once((0, start)).chain(self.labels.entries()).collect();
         let mut unsplit = self.functions.huge_bodies;
@@ -163,6 +161,15 @@ impl<'a> Lowerer<'a> {
             start,
             sites: self.sites,
             statics: self.statics,
+        }
+    }
+
+    /// To be called after setting memory aside for what stands at `span`. Only the first to find none is reported.
+    fn check_room(&mut self, span: Span) {
+        if self.statics.overflows() && !std::mem::replace(&mut self.is_out_of_room, true) {
+            let limit = sombre_abi::layout::PROGRAM_END >> 20;
+            self.diagnostics
+                .error(span, format!("here variables, strings and data pass the limit of {limit} MiB"));
         }
     }
 
@@ -180,7 +187,9 @@ impl<'a> Lowerer<'a> {
     fn probe<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
         let (diagnostics, index) = (std::mem::take(self.diagnostics), self.index.checkpoint());
         let (reported, variables) = (std::mem::take(&mut self.reported), self.variables.checkpoint());
+        let is_out_of_room = self.is_out_of_room;
         let found = lower(self);
+        self.is_out_of_room = is_out_of_room;
         (*self.diagnostics, self.reported) = (diagnostics, reported);
         self.index.roll_back(index);
         self.variables.roll_back(variables);

@@ -14,7 +14,10 @@ use crate::syntax::ast::{
 
 impl Lowerer<'_> {
     pub fn statements(&mut self, statements: &[Statement]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            self.statement(statement);
+            self.check_room(statement.span);
+        }
     }
 
     /// Starts on a statement, or the part of one that works out these expressions.

@@ -96,6 +96,7 @@ impl Lowerer<'_> {
         } else {
             Location::Cell(self.statics.reserve(self.records.size(ty).into()))
         };
+        self.check_room(name.span);
         let owner = self.function.map(|function| self.functions.list[function].symbol);
         let symbol = self.index.define(kind, name.span, self.type_text(ty).to_owned(), owner);
         let function = self.function;

@@ -170,11 +170,11 @@ impl Body {
     }
 
     fn forget_pose(&mut self) {
-        self.pose.take();
-        self.limbs
-            .iter_mut()
-            .filter_map(|limb| limb.piece.as_mut())
-            .for_each(|piece| _ = piece.deformed.take());
+        // No mesh is bent until there is a pose.
+        if self.pose.take().is_some() {
+            let pieces = self.limbs.iter_mut().filter_map(|limb| limb.piece.as_mut());
+            pieces.for_each(|piece| _ = piece.deformed.take());
+        }
     }
 
     /// From a limb's space to the body's. A limb that does not exist is at the origin.
@@ -195,12 +195,13 @@ impl Body {
     #[inline]
     pub fn posed(&self, limb: usize) -> Option<(&Rc<Geometry>, Affine3A)> {
         let piece = self.limbs.get(limb)?.piece.as_ref()?;
-        let Some(deformer) = &piece.deformer else { return Some((&piece.geometry, self.limb_matrix(limb))) };
+        let place = self.limb_matrix(limb);
+        let Some(deformer) = &piece.deformer else { return Some((&piece.geometry, place)) };
         let bones = piece.bones.iter().map(|bone| bone.map(|limb| self.limb_matrix(limb)));
         let bent = piece
             .deformed
             .get_or_init(|| deformer.apply(&piece.geometry, bones, self.playback.blend()).into());
-        Some((bent, if piece.bones.is_empty() { self.limb_matrix(limb) } else { Affine3A::IDENTITY }))
+        Some((bent, if piece.bones.is_empty() { place } else { Affine3A::IDENTITY }))
     }
 
     pub fn posed_meshes(&self) -> impl Iterator<Item = (&Rc<Geometry>, Affine3A)> {

@@ -1,4 +1,9 @@
 //! Allocation inside linear memory.
+//!
+//! The usual allocators keep real pointers among their blocks, where a fault in the optimiser could let a program change
+//! them. This one keeps only each block's size there, and whatever that says, it reaches nothing but linear memory.
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use sombre_abi::layout::{MAX_MEMORY, PAGE};
 
@@ -10,9 +15,6 @@ use crate::{Error, Result};
 /// # Safety
 /// `base` must never change, `size` bytes from it must be readable and writable, and `grow` must add zeroed
 /// pages that nothing else uses. Nothing may touch the memory while a command runs.
-///
-/// The memory holds the allocator's records, and the runtime trusts the addresses of strings and arrays in it. So only
-/// code that keeps to `sombre_abi::layout`, as the compiler's does, may write it or make a machine's calls.
 pub unsafe trait Pages: Send {
     fn base(&self) -> *mut u8;
     fn size(&self) -> usize;
@@ -20,80 +22,121 @@ pub unsafe trait Pages: Send {
     fn grow(&self, pages: u32) -> Option<u32>;
 }
 
-pub(super) struct Source(pub Box<dyn Pages>);
+/// A chunk is a multiple of this long, and so is the address of the block in it.
+const GRAIN: u32 = 16;
+/// A chunk's size, before its block. As much is left at the end of memory, since compiled code may read a little past a block.
+const HEADER: u32 = 8;
+/// So many of the last chunks to be freed are kept as they are, for each size up to `LARGEST_SPARE`.
+const MOST_SPARES: usize = 32;
+const LARGEST_SPARE: u32 = 1024;
 
-// SAFETY: `Pages` promises fresh zeroed memory, and none is ever given back.
-unsafe impl dlmalloc::Allocator for Source {
-    fn alloc(&self, size: usize) -> (*mut u8, usize, u32) {
-        let pages = size.div_ceil(PAGE as usize);
-        let fits = (self.0.size() as u64).saturating_add(size as u64) <= u64::from(MAX_MEMORY);
-        match fits.then(|| self.0.grow(pages as u32)).flatten() {
-            Some(address) => (self.0.base().wrapping_add(address as usize), pages * PAGE as usize, 0),
-            None => (std::ptr::null_mut(), 0, 0),
+pub(super) struct Heap {
+    pages: Box<dyn Pages>,
+    /// The size of each free chunk by its start, and the same the other way round. No two touch.
+    free: BTreeMap<u32, u32>,
+    by_size: BTreeSet<(u32, u32)>,
+    spares: Vec<Vec<u32>>,
+    /// The address after the last pages that it took.
+    top: u32,
+    /// Nothing from here on has been used yet.
+    untouched: u32,
+}
+
+impl Heap {
+    pub fn new(pages: Box<dyn Pages>) -> Self {
+        let spares = vec![Vec::new(); (LARGEST_SPARE / GRAIN) as usize + 1];
+        Self { pages, free: BTreeMap::new(), by_size: BTreeSet::new(), spares, top: 0, untouched: 0 }
+    }
+
+    /// The start of a chunk, from the smallest free one that holds it.
+    fn take(&mut self, size: u32) -> Option<u32> {
+        if let Some(spare) = self.spares.get_mut((size / GRAIN) as usize).and_then(Vec::pop) {
+            return Some(spare);
+        }
+        let smallest = |heap: &Self| heap.by_size.range((size, 0)..).next().copied();
+        let (found, start) = smallest(self).or_else(|| self.grow(size).and_then(|()| smallest(self)))?;
+        self.unlist(start, found);
+        if found > size {
+            self.list(start + size, found - size);
+        }
+        self.untouched = self.untouched.max(start + size);
+        Some(start)
+    }
+
+    fn grow(&mut self, size: u32) -> Option<()> {
+        let added = (size + 2 * HEADER).next_multiple_of(PAGE);
+        (self.pages.size() as u64 + u64::from(added) <= MAX_MEMORY.into()).then_some(())?;
+        let first = self.pages.grow(added / PAGE)?;
+        let start = if first == self.top { first - HEADER } else { first + HEADER };
+        self.top = first + added;
+        self.join(start, self.top - HEADER - start);
+        Some(())
+    }
+
+    fn give_back(&mut self, start: u32, size: u32) {
+        match self.spares.get_mut((size / GRAIN) as usize).filter(|spares| spares.len() < MOST_SPARES) {
+            Some(spares) => spares.push(start),
+            None => self.join(start, size),
         }
     }
 
-    fn remap(&self, _: *mut u8, _: usize, _: usize, _: bool) -> *mut u8 {
-        std::ptr::null_mut()
+    /// Frees a chunk, as one with any that it touches.
+    fn join(&mut self, mut start: u32, mut size: u32) {
+        if let Some(&after) = self.free.get(&(start + size)) {
+            self.unlist(start + size, after);
+            size += after;
+        }
+        if let Some((&before, &length)) =
+            self.free.range(..start).next_back().filter(|(at, length)| *at + *length == start)
+        {
+            self.unlist(before, length);
+            (start, size) = (before, size + length);
+        }
+        self.list(start, size);
     }
 
-    fn free_part(&self, _: *mut u8, _: usize, _: usize) -> bool {
-        false
+    fn list(&mut self, start: u32, size: u32) {
+        self.free.insert(start, size);
+        self.by_size.insert((size, start));
     }
 
-    fn free(&self, _: *mut u8, _: usize) -> bool {
-        false
-    }
-
-    fn can_release_part(&self, _: u32) -> bool {
-        false
-    }
-
-    fn allocates_zeros(&self) -> bool {
-        true
-    }
-
-    fn page_size(&self) -> usize {
-        PAGE as usize
+    fn unlist(&mut self, start: u32, size: u32) {
+        self.free.remove(&start);
+        self.by_size.remove(&(size, start));
     }
 }
 
 impl Memory {
     /// A block whose contents are left over from earlier use.
     pub(crate) fn allocate(&mut self, size: u64) -> Result<u32> {
-        let pointer = match u32::try_from(size) {
-            // SAFETY: the allocator owns its pages, and pointers cannot reach its records.
-            Ok(size) if size < MAX_MEMORY => unsafe { self.heap.c_malloc(size.max(1) as usize) },
-            _ => std::ptr::null_mut(),
-        };
-        if pointer.is_null() {
-            let limit = MAX_MEMORY >> 20;
+        let whole = (size < MAX_MEMORY.into()).then(|| (size as u32 + HEADER).next_multiple_of(GRAIN));
+        let Some((whole, start)) = whole.and_then(|whole| Some((whole, self.heap.take(whole)?))) else {
+            let (used, limit) = (self.end >> 20, MAX_MEMORY >> 20);
             return Err(Error::new(
                 101,
-                format!("not enough memory for {size} more bytes (the limit is {limit} MiB)"),
+                format!(
+                    "not enough memory for {size} more bytes ({used} MiB are taken, and the limit is {limit} MiB)"
+                ),
             ));
-        }
-        let address = pointer.addr() - self.base.addr();
-        if address + size as usize > self.end {
-            self.end = self.heap.allocator().0.size();
-        }
-        Ok(address as u32)
+        };
+        self.end = self.end.max(self.heap.top as usize);
+        self.store(start, whole);
+        Ok(start + HEADER)
     }
 
     pub(crate) fn allocate_zeroed(&mut self, size: u64) -> Result<u32> {
-        let untouched = if size > PAGE.into() { self.heap.allocator().0.size() as u64 } else { 0 };
+        let untouched = self.heap.untouched;
         let address = self.allocate(size)?;
-        // Fresh pages are zero but for the allocator's links. Leaving them alone keeps a big, sparse array cheap.
-        let used = size.min(untouched.saturating_sub(address.into()) + u64::from(PAGE));
-        self.bytes_mut(address, used as u32).fill(0);
+        // Leaving fresh pages alone keeps a big, sparse array cheap.
+        self.bytes_mut(address, untouched.saturating_sub(address).min(size as u32)).fill(0);
         Ok(address)
     }
 
     /// Takes back a block from `allocate`. Address 0 is ignored.
     pub(crate) fn free(&mut self, address: u32) {
         if address != 0 {
-            // SAFETY: each owner of a block frees it once; programs never hold such an address unchecked.
-            unsafe { self.heap.c_free(self.pointer(address, 1)) }
+            let size = self.load(address - HEADER);
+            self.heap.give_back(address - HEADER, size);
         }
     }
 }

@@ -8,7 +8,6 @@ pub(crate) mod strings;
 use std::collections::BTreeMap;
 
 use bytemuck::Pod;
-use dlmalloc::Dlmalloc;
 pub use heap::Pages;
 
 /// Variables, strings, arrays and memblocks. Addresses are those that compiled code uses.
@@ -16,7 +15,7 @@ pub struct Memory {
     base: *mut u8,
     /// Everything that the runtime has been given lies below this address.
     end: usize,
-    heap: Dlmalloc<heap::Source>,
+    heap: heap::Heap,
     /// Start and size of each block that pointers may reach.
     blocks: BTreeMap<u32, u32>,
 }
@@ -25,7 +24,7 @@ impl Memory {
     /// Takes over a memory that already holds the program's variables and literals.
     pub fn new(pages: Box<dyn Pages>) -> Self {
         let (base, end) = (pages.base(), pages.size());
-        let heap = Dlmalloc::new_with_allocator(heap::Source(pages));
+        let heap = heap::Heap::new(pages);
         let mut memory = Self { base, end, heap, blocks: BTreeMap::new() };
         memory.make_character_strings();
         memory

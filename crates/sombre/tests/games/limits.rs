@@ -176,7 +176,7 @@ fn each_limit_of_the_compiler_is_an_error() {
             format!("f()\nend\nfunction f()\n{}endfunction", numbered(50_001, |n| format!("a{n}=1\n"))),
             "too large",
         ),
-        (numbered(33, |n| format!("a$=\"{n}{}\"\n", " ".repeat(1 << 20))), "32 MiB"),
+        (numbered(33, |n| format!("a$=\"{n}{}\"\n", " ".repeat(1 << 20))), "32 MiB  --> ./game.dba:32:"),
         (format!("rem {}\n", " ".repeat(1 << 20)).repeat(65), "program is larger than the limit of 64 MiB"),
         ("dim a(1,1,1,1,1,1,1,1,1,1)".to_owned(), "9 dimensions"),
         ("#include \"large.txt\"".to_owned(), "it is larger than the limit of 64 MiB"),
@@ -185,7 +185,7 @@ fn each_limit_of_the_compiler_is_an_error() {
         std::fs::File::create(game.path("large.txt")).unwrap().set_len(129 << 20).unwrap();
         let errors = game.sombre("check .").errors;
         assert!(
-            errors.lines().next().is_some_and(|line| line.contains(limit)) && errors.contains("game.dba:"),
+            errors.lines().take(2).collect::<String>().contains(limit) && errors.contains("game.dba:"),
             "{errors:.400}"
         );
     }
@@ -213,4 +213,28 @@ fn twenty_million_triangles_are_drawn_in_little_memory() {
     let source = "sync on : make object sphere 1,1,100,100 : make mesh from object 1,1
         for i=1 to 1000 : add limb 1,i,1 : next : sync : sync : print 1";
     assert_eq!(Game::new(source).run("--memory 1000"), ["1"]);
+}
+
+#[test]
+fn blocks_never_share_bytes_and_freed_ones_serve_again() {
+    let source = "dim at(199) : dim last(199)
+        for turn=1 to 30000 : n=rnd(199)
+        if at(n)
+          p=at(n) : q=last(n) : first=*p : final=*q : inc faults,(first<>p)+(final<>p) : delete memory p
+        endif
+        size=4*(1+rnd(4^rnd(8))) : p=make memory(size) : q=p+size-4 : first=*p : final=*q : inc faults,(first<>0)+(final<>0)
+        fill memory p,255,size : *p=p : *q=p : at(n)=p : last(n)=q : if q>highest then highest=q
+        next
+        for n=0 to 199 : delete memory at(n) : next
+        print faults;highest<16000000;make memory(highest/4)<highest";
+    assert_eq!(crate::prints(source), ["011"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_starts_where_addresses_are_few() {
+    let game = Game::new("print 7 : for i=1 to 250 : make memblock i,20000000 : next");
+    let capped = ["--as=2000000000", crate::SOMBRE, "run", ".", "--headless", "--threads", "2"];
+    let outcome = crate::Outcome::of(game.command("prlimit").args(capped));
+    assert!(outcome.lines == ["7"] && outcome.errors.contains("error 101"), "{}", outcome.errors);
 }
