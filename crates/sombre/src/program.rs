@@ -159,19 +159,18 @@ impl Reader<'_> {
         Ok((project, files))
     }
 
+    /// Where a source is, under the name that it has on disk, so that one file has one name on any system.
     fn locate(&self, name: &str, from: Option<&SourceFile>) -> Result<PathBuf> {
         let path = self.find(name, from);
         let real = self.disk.locate(&path);
         anyhow::ensure!(real.exists(), "there is no such file");
         self.disk.check_access(&path)?;
-        Ok(real)
+        let (whole, home) = (real.canonicalize()?, self.disk.locate(&self.disk.home()).canonicalize()?);
+        Ok(whole.strip_prefix(home).map_or(whole.clone(), |rest| self.folder.join(rest)))
     }
 
-    fn read(&self, real: &Path) -> Result<SourceFile> {
-        let shown = real
-            .strip_prefix(self.disk.locate(&self.disk.home()))
-            .map_or(real.to_owned(), |rest| self.folder.join(rest));
-        Ok(SourceFile::new(shown.display().to_string(), &read_text(real, self.edited)?))
+    fn read(&self, path: &Path) -> Result<SourceFile> {
+        Ok(SourceFile::new(path.display().to_string(), &read_text(path, self.edited)?))
     }
 
     /// From the program's folder, or the including file's. Of a path on the author's own disk, the longest ending that exists here.

@@ -42,7 +42,7 @@ impl Outcome {
         Outcome {
             status: output.status.code().unwrap(),
             lines: String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect(),
-            errors: String::from_utf8(output.stderr).unwrap(),
+            errors: String::from_utf8(output.stderr).unwrap().replace(std::path::MAIN_SEPARATOR, "/"),
         }
     }
 }
