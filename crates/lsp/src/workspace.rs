@@ -75,8 +75,9 @@ impl<'a> Workspace<'a> {
         let open = &self.open;
         let edited = |path: &Path| {
             let by_real_path = || {
+                let wanted = real(path)?;
                 open.iter()
-                    .find(|(other, _)| real(other).as_deref() == Some(path))
+                    .find(|(other, _)| real(other).as_ref() == Some(&wanted))
                     .map(|(_, document)| document)
             };
             open.get(path).or_else(by_real_path).map(|document| document.text.clone())
