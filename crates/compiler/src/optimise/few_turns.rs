@@ -20,7 +20,6 @@ pub fn skip_sure_tests(routine: &mut Routine) {
             block.exit = Exit::Jump(ways[usize::from(holds == 0)]);
         }
     }
-    tidy(routine);
 }
 
 /// The constant that statements leave in a local or a cell.

@@ -74,15 +74,16 @@ pub fn load_constants(routine: &mut Routine, statics: &mut Statics) {
 /// No register keeps a float through a call, and left to itself an engine would hold them in memory on every turn.
 pub fn save_around_rare_calls(routine: &mut Routine) {
     let loops = Loops::new(&routine.blocks);
-    if !loops.is_header.contains(&true) || !routine.locals.iter().any(|&width| is_float(width)) {
-        return;
-    }
     let liveness = Liveness::new(routine);
     for &number in loops.walk.preorder.iter().filter(|&&number| loops.innermost(number).is_some()) {
         let block = &mut routine.blocks[number];
         let live = liveness.after_statements(block);
         surround_calls(&mut block.statements, live, false, &routine.locals);
     }
+}
+
+pub fn are_used(routine: &Routine) -> bool {
+    routine.locals.iter().any(|&width| is_float(width))
 }
 
 fn is_float(width: Width) -> bool {

@@ -32,17 +32,24 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
         reenter::call_outer_loops_anew(&mut program.routines);
     }
     for routine in &mut program.routines {
-        flow::tidy(routine);
         few_turns::skip_sure_tests(routine);
-        promote::keep_cells_in_locals(routine);
-        few_turns::write_out(routine);
-        polls::remove_needless(routine);
+        flow::tidy(routine);
+        let has_loops = flow::Loops::new(&routine.blocks).is_header.contains(&true);
+        if has_loops {
+            promote::keep_cells_in_locals(routine);
+            few_turns::write_out(routine);
+            polls::remove_needless(routine);
+        }
         checks::remove_repeated(routine);
         selects::replace_short_branches(routine);
-        counted::add_fast_copies(routine);
+        if has_loops {
+            counted::add_fast_copies(routine);
+        }
         polls::write_out(routine, commands);
-        floats::carry_products(routine);
-        floats::load_constants(routine, &mut program.statics);
-        floats::save_around_rare_calls(routine);
+        if has_loops && floats::are_used(routine) {
+            floats::carry_products(routine);
+            floats::load_constants(routine, &mut program.statics);
+            floats::save_around_rare_calls(routine);
+        }
     }
 }
