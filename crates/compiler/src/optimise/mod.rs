@@ -37,8 +37,8 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
         let has_loops = flow::Loops::new(&routine.blocks).is_header.contains(&true);
         if has_loops {
             promote::keep_cells_in_locals(routine);
-            few_turns::write_out(routine);
             polls::remove_needless(routine);
+            few_turns::write_out(routine);
         }
         checks::remove_repeated(routine);
         selects::replace_short_branches(routine);

@@ -182,3 +182,9 @@ fn a_subscript_that_a_test_guards_is_not_tried_on_other_turns() {
         w(i)=k*k+u : next : print w(0)";
     assert_eq!(prints(source), ["228"]);
 }
+
+#[test]
+fn a_short_loop_that_only_counts_makes_no_frame() {
+    let source = "do : dot 1,1 : k=0 : while k<3 : inc sum,k : inc k : endwhile : dot 2,2 : print sum : loop";
+    assert_eq!(Game::new(source).run("--frames 3"), ["3", "6", "9"]);
+}
