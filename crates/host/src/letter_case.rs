@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use rustc_hash::FxHashMap;
+use sombre_platform::files::folded;
 
 /// A folder's listing serves for this many times as long as it took to read. Reading it for each name would make
 /// the time to fill a folder grow with the square of its files.
@@ -20,10 +21,6 @@ struct Listing {
     expires: Instant,
 }
 
-fn lower(name: &str) -> String {
-    name.chars().flat_map(char::to_lowercase).collect()
-}
-
 impl Listing {
     fn read(folder: &Path) -> Listing {
         let start = Instant::now();
@@ -31,7 +28,8 @@ impl Listing {
             folder.read_dir().into_iter().flatten().flatten().map(|one| one.file_name()).collect();
         // Of names that differ only in case, the first wins.
         found.sort();
-        let names = found.into_iter().rev().map(|name| (lower(&name.to_string_lossy()), name)).collect();
+        let names =
+            found.into_iter().rev().map(|name| (folded(&name.to_string_lossy()).collect(), name)).collect();
         Listing { names, expires: Instant::now() + start.elapsed() * KEPT_FOR }
     }
 }
@@ -58,14 +56,18 @@ impl LetterCase {
         let (mut listings, now) = (self.0.borrow_mut(), Instant::now());
         listings.retain(|_, listing| listing.expires > now);
         let listing = listings.entry(folder.to_owned()).or_insert_with(|| Listing::read(folder));
-        listing.names.get(&lower(name)).filter(|other| folder.join(other).symlink_metadata().is_ok()).cloned()
+        listing
+            .names
+            .get(&folded(name).collect::<String>())
+            .filter(|other| folder.join(other).symlink_metadata().is_ok())
+            .cloned()
     }
 
     /// Tells of a file or folder that is about to be made.
     pub fn add(&self, path: &Path) {
         let Some((folder, name)) = path.parent().zip(path.file_name()) else { return };
         if let Some(listing) = self.0.borrow_mut().get_mut(folder) {
-            listing.names.insert(lower(&name.to_string_lossy()), name.to_owned());
+            listing.names.insert(folded(&name.to_string_lossy()).collect(), name.to_owned());
         }
     }
 

@@ -58,7 +58,12 @@ fn is_drive(part: &str) -> bool {
 
 /// Whether Windows would take two file names for the same.
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.chars().flat_map(char::to_lowercase).eq(b.chars().flat_map(char::to_lowercase))
+    folded(a).eq(folded(b))
+}
+
+/// A file name without its letter case.
+pub fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(char::to_lowercase)
 }
 
 impl fmt::Display for FilePath {

@@ -106,7 +106,9 @@ impl Writer<'_> {
             &Exit::Branch(
                 ref condition @ Expr::Op(Op::F32Lt | Op::F32Gt | Op::F32Le | Op::F32Ge, _),
                 [yes, no],
-            ) if self.layout.places[yes] == place + 1 && self.layout.loops[yes] == self.layout.loops[no] => {
+            ) if self.layout.places[yes] == place + 1
+                && self.layout.loops.innermost(yes) == self.layout.loops.innermost(no) =>
+            {
                 self.put(Instruction::Block(BlockType::Empty));
                 self.expr(condition);
                 self.put(Instruction::BrIf(0));

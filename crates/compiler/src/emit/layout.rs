@@ -18,8 +18,7 @@ pub(super) struct Layout {
     pub order: Vec<BlockId>,
     /// Each block's place in `order`.
     pub places: Vec<usize>,
-    /// The innermost loop that each block is part of.
-    pub loops: Vec<Option<BlockId>>,
+    pub loops: Loops,
     /// For each place, the scopes that open there, innermost first.
     pub opens: Vec<Vec<Scope>>,
     /// For each place and the one after the last, how many scopes close before it.
@@ -59,13 +58,7 @@ impl Layout {
                 add(Scope::Before(block), first, place);
             }
         }
-        Self {
-            loops: (0..blocks.len()).map(|block| loops.innermost(block)).collect(),
-            order,
-            places,
-            opens,
-            closes,
-        }
+        Self { loops, order, places, opens, closes }
     }
 }
 

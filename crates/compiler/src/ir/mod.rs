@@ -175,6 +175,14 @@ impl Block {
         }
     }
 
+    /// For a copy of the `originals` that is numbered from `first`: leads to their copies in place of them.
+    pub fn lead_to_copies(&mut self, originals: &[BlockId], first: BlockId) {
+        for target in self.successors_mut() {
+            *target =
+                originals.iter().position(|original| original == target).map_or(*target, |at| first + at);
+        }
+    }
+
     pub fn visit_statements(&mut self, mut visit: impl FnMut(&mut Stmt, bool)) {
         visit_statements(&mut self.statements, false, &mut visit);
     }
@@ -244,10 +252,15 @@ pub struct Routine {
     pub span: Span,
 }
 
+/// Adds one to a routine's `locals`, for a pass that holds those apart from its blocks.
+pub fn new_local(locals: &mut Vec<Width>, width: Width) -> Local {
+    locals.push(width);
+    locals.len() as Local - 1
+}
+
 impl Routine {
     pub fn add_local(&mut self, width: Width) -> Local {
-        self.locals.push(width);
-        self.locals.len() as Local - 1
+        new_local(&mut self.locals, width)
     }
 
     pub fn add_block(&mut self, block: Block) -> BlockId {

@@ -141,14 +141,12 @@ impl Lowerer<'_> {
                 self.convert_number(square, Type::DoubleFloat, ty)
             }
             (Expr::I32(2), exponent) => {
-                let (exponent, result) =
-                    (self.code.share(exponent, Width::I32), self.code.temporary(Width::I32));
-                self.code.emit(Stmt::Set(result, Expr::I32(1).with(Op::I32Shl, &exponent)));
-                self.rarely(exponent.clone().with(Op::I32GeU, 31), |this| {
-                    let power = this.in_double_floats(Service::Power, ty, Expr::I32(2), exponent);
-                    this.code.emit(Stmt::Set(result, power));
-                });
-                Expr::Local(result)
+                let exponent = self.code.share(exponent, Width::I32);
+                let (shifted, is_outside) =
+                    (Expr::I32(1).with(Op::I32Shl, &exponent), exponent.clone().with(Op::I32GeU, 31));
+                self.usually(shifted, Width::I32, is_outside, |this| {
+                    this.in_double_floats(Service::Power, ty, Expr::I32(2), exponent)
+                })
             }
             (a, b) => self.in_double_floats(Service::Power, ty, a, b),
         }
@@ -166,15 +164,14 @@ impl Lowerer<'_> {
         if b.is_constant() {
             return if b == zero { zero } else { a.with(divide, b) };
         }
-        let (b, result) = (self.code.share(b, width(ty)), self.code.temporary(width(ty)));
-        self.code.emit(Stmt::Set(result, a.with(divide, &b)));
+        let b = self.code.share(b, width(ty));
+        let quotient = a.with(divide, &b);
         // One test of its bits is shorter than a comparison of floats.
         let is_zero = match ty {
             Type::Float => b.apply(Op::I32ReinterpretF32).with(Op::I32And, i32::MAX).apply(Op::I32Eqz),
             _ => b.with(Op::F64Eq, &zero),
         };
-        self.rarely(is_zero, |this| this.code.emit(Stmt::Set(result, zero)));
-        Expr::Local(result)
+        self.usually(quotient, width(ty), is_zero, |_| zero)
     }
 
     /// Always signed. Division by zero is an error, but for a double integer it gives 0.

@@ -100,13 +100,8 @@ impl Lowerer<'_> {
 
     /// `usual`, unless the case is `rare` and the real command must answer.
     pub fn unless(&mut self, rare: Expr, command: usize, arguments: &[Expr], usual: Expr) -> Expr {
-        let result = self.code.temporary(self.commands.signatures[command].returns.map_or(Width::I32, width));
-        self.code.emit(Stmt::Set(result, usual));
-        self.rarely(rare, |this| {
-            let answer = this.call_command(command, arguments.to_vec());
-            this.code.emit(Stmt::Set(result, answer));
-        });
-        Expr::Local(result)
+        let width = self.commands.signatures[command].returns.map_or(Width::I32, width);
+        self.usually(usual, width, rare, |this| this.call_command(command, arguments.to_vec()))
     }
 
     /// A memblock that does not exist has the size 0, so one comparison finds that too.

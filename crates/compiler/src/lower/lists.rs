@@ -4,8 +4,8 @@ use sombre_abi::layout::array::{BLOCK, BLOCK_SIZE, COUNT, CURRENT, DATA, DIMENSI
 use sombre_abi::{ListChange, Type};
 
 use super::Lowerer;
-use super::convert::stored_width;
-use crate::ir::{Access, Expr, Op, Region, Stmt, Width};
+use super::places::access;
+use crate::ir::{Expr, Op, Stmt, Width};
 
 /// An element of more values is cleared by the runtime.
 const MOST_CLEARED: usize = 16;
@@ -44,8 +44,8 @@ impl Lowerer<'_> {
                     .snapshot(count.clone().with(Op::I32Mul, size).with(Op::I32Add, cell(DATA)), Width::I32);
                 let room = cell(BLOCK).with(Op::I32Add, cell(BLOCK_SIZE)).with(Op::I32Sub, &end);
                 let clear = leaves.iter().map(|&(offset, basic)| {
-                    let (width, region) = (stored_width(basic), Region::Field { array, offset });
-                    Stmt::Store(Access { width, offset, region }, end.clone(), Expr::zero(width))
+                    let field = access(basic, offset, Some(array));
+                    Stmt::Store(field, end.clone(), Expr::zero(field.width))
                 });
                 let counts = [set(CURRENT, count.clone()), set(COUNT, count.with(Op::I32Add, 1))];
                 (is_no_list.with(Op::I32Or, room.with(Op::I32LtU, size)), clear.chain(counts).collect())

@@ -269,6 +269,23 @@ impl<'a> Lowerer<'a> {
         self.either(condition, true, then, |_| {});
     }
 
+    /// `usual`, unless the case is `rare` and `exception` must give the value.
+    fn usually(
+        &mut self,
+        usual: Expr,
+        width: Width,
+        rare: Expr,
+        exception: impl FnOnce(&mut Self) -> Expr,
+    ) -> Expr {
+        let result = self.code.temporary(width);
+        self.code.emit(Stmt::Set(result, usual));
+        self.rarely(rare, |this| {
+            let value = exception(this);
+            this.code.emit(Stmt::Set(result, value));
+        });
+        Expr::Local(result)
+    }
+
     /// If the condition holds, `report` calls the runtime with something that it is sure to refuse.
     fn fail_if(&mut self, condition: Expr, report: impl FnOnce(&mut Self) -> Expr) {
         self.rarely(condition, |this| {

@@ -44,7 +44,8 @@ impl Place {
     }
 }
 
-fn access(basic: Type, offset: u32, array: Option<u32>) -> Access {
+/// To a value at an offset in an element of the array with this descriptor, or else in any block.
+pub(super) fn access(basic: Type, offset: u32, array: Option<u32>) -> Access {
     let region = array.map_or(Region::AnyBlock, |array| Region::Field { array, offset });
     Access { width: stored_width(basic), offset, region }
 }

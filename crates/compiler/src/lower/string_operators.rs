@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::expressions::Value;
 use super::helpers::Helper;
 use crate::Span;
-use crate::ir::{Access, Expr, Op, Stmt, Width};
+use crate::ir::{Access, Expr, Op, Width};
 use crate::syntax::ast::Operator;
 
 impl Lowerer<'_> {
@@ -29,22 +29,14 @@ impl Lowerer<'_> {
                 .each_ref()
                 .map(|text| text.clone().with(Op::I32Add, &alike).load(Access::text(Width::U8, BYTES)));
             let differ = alike.clone().with(Op::I32LtU, &shorter);
-            let order = this.code.temporary(Width::I32);
-            this.code.emit(Stmt::Set(
-                order,
-                differ
-                    .clone()
-                    .choose(byte.with(Op::I32Sub, other_byte), length.with(Op::I32Sub, other_length)),
-            ));
+            let order = differ
+                .clone()
+                .choose(byte.with(Op::I32Sub, other_byte), length.with(Op::I32Sub, other_length));
             let goes_on = alike.with(Op::I32Eq, SLACK).with(Op::I32And, differ);
-            this.rarely(
-                both(Width::I32, WIDE).into_iter().fold(goes_on, |any, wide| any.with(Op::I32Or, wide)),
-                |this| {
-                    let answer = this.call_service(Service::CompareStrings, texts.clone());
-                    this.code.emit(Stmt::Set(order, answer));
-                },
-            );
-            Some((Expr::Local(order), Width::I32))
+            let is_unsettled =
+                both(Width::I32, WIDE).into_iter().fold(goes_on, |any, wide| any.with(Op::I32Or, wide));
+            let in_runtime = |this: &mut Self| this.call_service(Service::CompareStrings, texts.clone());
+            Some((this.usually(order, Width::I32, is_unsettled, in_runtime), Width::I32))
         });
     }
 

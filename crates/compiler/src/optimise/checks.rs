@@ -108,9 +108,7 @@ pub fn remove_repeated(routine: &mut Routine) {
         }
         block.statements.retain_mut(|statement| {
             facts.drain(..facts.len().saturating_sub(MOST_REMEMBERED));
-            if let Stmt::If { condition, then, otherwise, .. } = statement
-                && matches!((then.last(), otherwise.is_empty()), (Some(Stmt::Unreachable), true))
-            {
+            if let Some(condition) = statement.as_check() {
                 let mut condition = condition.clone();
                 condition.visit(&mut |part| {
                     if let Expr::Local(local) = part {

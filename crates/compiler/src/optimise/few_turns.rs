@@ -98,19 +98,16 @@ fn count_turns(
 /// The loop's own blocks become its first turn.
 fn copy_turns(routine: &mut Routine, blocks: &[BlockId], latch: BlockId, turns: usize, after: BlockId) {
     let body: Vec<Block> = blocks.iter().map(|&block| routine.blocks[block].clone()).collect();
-    let place = |block| blocks.iter().position(|&own| own == block);
+    let latch_place = blocks.iter().position(|&block| block == latch).expect("the latch is in its loop");
     let mut last_latch = latch;
     for _ in 1..turns {
         let first = routine.blocks.len();
         routine.blocks[last_latch].exit = Exit::Jump(first);
         for mut block in body.iter().cloned() {
-            block
-                .successors_mut()
-                .iter_mut()
-                .for_each(|target| *target = place(*target).map_or(*target, |own| first + own));
+            block.lead_to_copies(blocks, first);
             routine.add_block(block);
         }
-        last_latch = first + place(latch).expect("the latch is in its loop");
+        last_latch = first + latch_place;
     }
     routine.blocks[last_latch].exit = Exit::Jump(after);
 }

@@ -11,9 +11,18 @@ use crate::statics::Statics;
 const MOST_SAVED: usize = 16;
 const _: () = assert!(SAVED_FLOATS + 8 * MOST_SAVED as u32 <= PROGRAM);
 
+pub fn keep_at_hand(routine: &mut Routine, statics: &mut Statics) {
+    if routine.locals.iter().any(|&width| is_float(width)) {
+        // None of these changes the flow.
+        let loops = Loops::new(&routine.blocks);
+        carry_products(routine, &loops);
+        load_constants(routine, &loops, statics);
+        save_around_rare_calls(routine, &loops);
+    }
+}
+
 /// Hands the products in a loop's test on to its next turn, if that starts with the same ones.
-pub fn carry_products(routine: &mut Routine) {
-    let loops = Loops::new(&routine.blocks);
+fn carry_products(routine: &mut Routine, loops: &Loops) {
     for header in loops.inner_loops().into_iter().map(|blocks| blocks[0]) {
         let (ways_in, mut products) = (&loops.walk.predecessors[header], Vec::new());
         for &latch in ways_in.iter().filter(|&&from| loops.walk.descends(from, header)) {
@@ -51,8 +60,7 @@ pub fn carry_products(routine: &mut Routine) {
 
 /// Loads the constants that a loop compares with, subtracts from or divides. Cranelift would build each anew
 /// on every turn, in an integer register.
-pub fn load_constants(routine: &mut Routine, statics: &mut Statics) {
-    let loops = Loops::new(&routine.blocks);
+fn load_constants(routine: &mut Routine, loops: &Loops, statics: &mut Statics) {
     for block in loops.inner_loops().concat() {
         routine.blocks[block].visit_exprs(|expr| {
             let Expr::Op(op, operands) = expr else { return };
@@ -72,18 +80,13 @@ pub fn load_constants(routine: &mut Routine, statics: &mut Statics) {
 }
 
 /// No register keeps a float through a call, and left to itself an engine would hold them in memory on every turn.
-pub fn save_around_rare_calls(routine: &mut Routine) {
-    let loops = Loops::new(&routine.blocks);
+fn save_around_rare_calls(routine: &mut Routine, loops: &Loops) {
     let liveness = Liveness::new(routine);
     for &number in loops.walk.preorder.iter().filter(|&&number| loops.innermost(number).is_some()) {
         let block = &mut routine.blocks[number];
         let live = liveness.after_statements(block);
         surround_calls(&mut block.statements, live, false, &routine.locals);
     }
-}
-
-pub fn are_used(routine: &Routine) -> bool {
-    routine.locals.iter().any(|&width| is_float(width))
 }
 
 fn is_float(width: Width) -> bool {

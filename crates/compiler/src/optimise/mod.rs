@@ -46,10 +46,8 @@ pub fn optimise(program: &mut Program, commands: &Commands, target: Target) {
             counted::add_fast_copies(routine);
         }
         polls::write_out(routine, commands);
-        if has_loops && floats::are_used(routine) {
-            floats::carry_products(routine);
-            floats::load_constants(routine, &mut program.statics);
-            floats::save_around_rare_calls(routine);
+        if has_loops {
+            floats::keep_at_hand(routine, &mut program.statics);
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::flow::{Loops, redirect};
-use crate::ir::{Block, BlockId, Call, Callee, Exit, Expr, Local, Routine, Stmt, Width};
+use crate::ir::{Block, BlockId, Call, Callee, Exit, Expr, Local, Routine, Stmt, Width, new_local};
 use crate::lower::HELPERS;
 
 /// In a larger loop the locals would only move from memory to the stack.
@@ -53,10 +53,7 @@ fn promote(routine: &mut Routine, blocks: &[BlockId], entrance: BlockId) {
     let (mut locals, mut written) = (BTreeMap::<(u32, Width), Local>::new(), BTreeMap::new());
     for &block in blocks {
         let mut local_for = |address, width| {
-            *locals.entry((address, width)).or_insert_with(|| {
-                routine.locals.push(width);
-                routine.locals.len() as Local - 1
-            })
+            *locals.entry((address, width)).or_insert_with(|| new_local(&mut routine.locals, width))
         };
         routine.blocks[block].visit_exprs(|expr| {
             if let Expr::Cell(address, width) = *expr {

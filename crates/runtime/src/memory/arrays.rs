@@ -54,8 +54,12 @@ impl Array {
 
     /// Where an element holds its strings.
     pub(crate) fn string_offsets(self, memory: &Memory) -> Vec<u32> {
-        let count = memory.load::<u32>(self.0 + STRINGS);
-        (1..=count).map(|index| memory.load(self.0 + STRINGS + 4 * index)).collect()
+        self.string_entries(memory).map(|entry| memory.load(entry)).collect()
+    }
+
+    /// Where the descriptor lists those offsets.
+    fn string_entries(self, memory: &Memory) -> impl Iterator<Item = u32> + use<> {
+        (1..=memory.load::<u32>(self.0 + STRINGS)).map(move |index| self.0 + STRINGS + 4 * index)
     }
 
     pub(crate) fn extents(self, memory: &Memory) -> Extents {
@@ -163,10 +167,8 @@ impl Array {
     }
 
     fn release_strings(self, memory: &mut Memory, range: Range<u32>) {
-        if range.is_empty() || memory.load::<u32>(self.0 + STRINGS) == 0 {
-            return;
-        }
-        for offset in self.string_offsets(memory) {
+        for entry in self.string_entries(memory) {
+            let offset = memory.load::<u32>(entry);
             for index in range.clone() {
                 memory.release(Text(memory.load(self.element(memory, index) + offset)));
             }

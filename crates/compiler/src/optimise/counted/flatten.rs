@@ -1,8 +1,8 @@
 //! Takes the branches out of a loop's body: every statement runs on every turn, and chooses whether to have its effect.
 
+use super::FIRST;
 use super::plan::Plan;
-use super::{FIRST, new_local};
-use crate::ir::{Exit, Expr, Op, Stmt, Width};
+use crate::ir::{Exit, Expr, Op, Stmt, Width, new_local};
 use crate::optimise::liveness::Live;
 
 /// Only sets, stores and checks that report nothing. It lacks the latch's test, and whatever only that or a later turn would read.

@@ -1,7 +1,6 @@
 //! What is done and tested on the way into a loop's fast copy.
 
-use super::new_local;
-use crate::ir::{Block, BlockId, Exit, Expr, Local, Routine, Stmt, Width};
+use crate::ir::{Block, BlockId, Exit, Expr, Local, Routine, Stmt, Width, new_local};
 
 #[derive(Clone, Default)]
 pub struct Guards {

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::new_local;
 use super::plan::Plan;
-use crate::ir::{Access, Expr, Local, Op, Stmt, Width};
+use crate::ir::{Access, Expr, Local, Op, Stmt, Width, new_local};
 use crate::optimise::liveness::Live;
 
 pub const LANES: i32 = 4;

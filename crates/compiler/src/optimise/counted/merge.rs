@@ -1,9 +1,8 @@
 //! Makes a flat body's loads and stores fewer and wider.
 
-use super::new_local;
 use super::overlap::Reach;
 use super::plan::Plan;
-use crate::ir::{Access, Block, Expr, Op, Stmt, Width};
+use crate::ir::{Access, Block, Expr, Op, Stmt, Width, new_local};
 
 /// Reaches the bytes and words of a pixel through its whole dword. That may lie partly in the next turn's pixel,
 /// so the result must not do the loop's last turn.

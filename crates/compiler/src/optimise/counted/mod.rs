@@ -51,9 +51,10 @@ pub fn add_fast_copies(routine: &mut Routine) {
             otherwise = loads.install(routine, each_turn, plan.header);
         }
         let locals = &mut routine.locals;
-        let bulk = scalar::fill(&kept)
-            .or_else(|| vector::widen(&kept, locals))
-            .or_else(|| scalar::unroll(&kept, locals));
+        let bulk = scalar::fill(&kept).or_else(|| {
+            let flat = flatten::flatten(&kept, locals)?;
+            vector::widen(&kept, &flat, locals).or_else(|| scalar::unroll(&kept, &flat, locals))
+        });
         let each_turn = routine.blocks.len() + bulk.as_ref().map_or(0, |bulk| bulk.blocks.len());
         let bulk = bulk.map(|bulk| (install(routine, bulk.blocks, plan.header), bulk.guards));
         install(routine, scalar::each_turn(&kept), plan.header);
@@ -118,9 +119,4 @@ fn advance_all(stepped: &[(Local, Expr)], turns: &Expr) -> impl Iterator<Item = 
 
 fn advance(local: Local, step: impl Into<Expr>) -> Stmt {
     Stmt::Set(local, Expr::Local(local).with(Op::I32Add, step))
-}
-
-fn new_local(locals: &mut Vec<Width>, width: Width) -> Local {
-    locals.push(width);
-    locals.len() as Local - 1
 }

@@ -1,11 +1,13 @@
 //! Works out a loop's copy with no checks, and what must hold for that to be right.
 //! In the copy, an address that moves in equal steps, or not at all, is a pointer of its own.
 
+use super::FIRST;
 use super::guards::Guards;
 use super::linear::{Facts, Line, Sum};
 use super::overlap::keep_headers;
-use super::{FIRST, new_local};
-use crate::ir::{Access, Block, BlockId, Call, Callee, Exit, Expr, Local, Op, Region, Routine, Stmt, Width};
+use crate::ir::{
+    Access, Block, BlockId, Call, Callee, Exit, Expr, Local, Op, Region, Routine, Stmt, Width, new_local,
+};
 use crate::optimise::liveness::{Live, Liveness};
 
 const LARGEST_LOOP: usize = 240;
@@ -37,9 +39,7 @@ impl Body {
                 }
             });
             (weight < LARGEST_LOOP && blocks.len() < LARGEST_LOOP).then_some(())?;
-            for target in block.successors_mut() {
-                *target = numbers.iter().position(|own| own == target).map_or(*target, |own| FIRST + own);
-            }
+            block.lead_to_copies(&numbers, FIRST);
             blocks.push(block);
         }
         let mut latches = (0..blocks.len()).filter(|&at| blocks[at].successors().contains(&FIRST));

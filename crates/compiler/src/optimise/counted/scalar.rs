@@ -1,6 +1,6 @@
 //! A counted loop's copies that take one value at a time, and its form as a fill.
 
-use super::flatten::flatten;
+use super::flatten::Flat;
 use super::guards::Guards;
 use super::plan::{NEARBY, Plan};
 use super::{Bulk, FIRST, advance_all};
@@ -50,16 +50,16 @@ pub fn each_turn(plan: &Plan) -> Vec<Block> {
 }
 
 /// A short body written out several times, if it has no branches or can cheaply do without them.
-pub fn unroll(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
-    let flat = flatten(plan, locals)
-        .filter(|flat| flat.uncertain <= MOST_UNCERTAIN && flat.only_chooses_integers)?;
-    let body = flat.statements;
-    if flat.uncertain > 0 && plan.carried.iter().any(|&local| decides_itself(local, &body)) {
+pub fn unroll(plan: &Plan, flat: &Flat, locals: &mut Vec<Width>) -> Option<Bulk> {
+    let body = &flat.statements;
+    if flat.uncertain > MOST_UNCERTAIN || !flat.only_chooses_integers || body.len() > LARGEST_UNROLLED {
         return None;
     }
-    let round = repeat(&body, &plan.pointers, UNROLL);
-    (body.len() <= LARGEST_UNROLLED)
-        .then(|| Bulk::in_rounds(plan, Guards::default(), UNROLL, [round, Vec::new()], locals))
+    if flat.uncertain > 0 && plan.carried.iter().any(|&local| decides_itself(local, body)) {
+        return None;
+    }
+    let round = repeat(body, &plan.pointers, UNROLL);
+    Some(Bulk::in_rounds(plan, Guards::default(), UNROLL, [round, Vec::new()], locals))
 }
 
 /// Whether a local is chosen by a test of its own value, as a running minimum is. Each turn would then wait for the

@@ -1,6 +1,6 @@
 //! A counted loop's copy that does four turns at once, one in each lane of a vector.
 
-use super::flatten::flatten;
+use super::flatten::Flat;
 use super::lanes::{LANES, Lanes};
 use super::overlap::{Reach, apart_within};
 use super::plan::{NEARBY, Plan};
@@ -12,15 +12,16 @@ use crate::ir::{Block, Expr, Local, Op, Stmt, Width};
 const LARGEST_DOUBLED: usize = 40;
 
 /// `None` if turns depend on each other, or if little would be gained.
-pub fn widen(plan: &Plan, locals: &mut Vec<Width>) -> Option<Bulk> {
+pub fn widen(plan: &Plan, flat: &Flat, locals: &mut Vec<Width>) -> Option<Bulk> {
     let has_small_steps = plan
         .pointers
         .iter()
         .all(|pointer| matches!(pointer.1, Expr::I32(step) if step.unsigned_abs() < NEARBY as u32));
     // What a branch seldom does must not cost much more than all the rest.
-    let flat =
-        flatten(plan, locals).filter(|flat| has_small_steps && flat.uncertain <= 3 * flat.certain + 8)?;
-    let mut body = [Block { statements: flat.statements, ..Block::default() }];
+    if !has_small_steps || flat.uncertain > 3 * flat.certain + 8 {
+        return None;
+    }
+    let mut body = [Block { statements: flat.statements.clone(), ..Block::default() }];
     let is_stepped = |counter: &&(Local, Expr)| {
         body[0].statements.iter().any(|statement| statement.sets() == Some(counter.0))
     };
